@@ -1,0 +1,1 @@
+"""Surfaces with their true coordinates; digits and faces; the user's own tables."""

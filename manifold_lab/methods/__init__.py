@@ -1,0 +1,1 @@
+"""The embedding methods: one short file for each method or family."""

@@ -1,0 +1,116 @@
+"""Isomap: keep the distances along the surface."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import dijkstra
+
+from ..checks import Array, check_d, check_dense, whole
+from ..graph import Graph, connected_graph
+from ..numerics.batches import slices, unit_of
+from ..numerics.paths import all_shortest_paths
+from ..progress import progress
+from .mds import classical_scaling, gram_matrix, triangulate
+from .pca import principal_components
+from .result import GraphEmbedding, by_row
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class IsomapResult(GraphEmbedding):
+    """Holds the geodesic distances D from each point (rows) to the landmarks (columns).
+
+    In exact Isomap every point is a landmark, and D is N × N.
+    """
+
+    D: Array
+    landmarks: Array | None = None
+
+    @property
+    def B(self) -> Array:
+        """The Gram matrix of the landmarks' distances, made on demand."""
+        return gram_matrix(self.D if self.landmarks is None else self.D[self.landmarks])
+
+    def _place(self, X_new: Array, neighbors: Array, lengths: Array, Y: Array) -> Array:
+        """Reach each landmark through the best neighbour, and triangulate."""
+        anchors = Y if self.landmarks is None else Y[self.landmarks]
+        Y_new = np.empty((len(X_new), Y.shape[1]))
+        for part in slices(len(X_new), 4 * self.D.shape[1], "Placing points"):
+            D_new = np.full((len(X_new[part]), self.D.shape[1]), np.inf)
+            for j, length in zip(neighbors[part].T, lengths[part].T, strict=True):
+                np.minimum(D_new, self.D[j] + length[:, None], out=D_new)
+            Y_new[part] = triangulate(D_new, anchors, self.D[0], Y[0])
+        return Y_new
+
+
+def isomap(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> IsomapResult:
+    """Embed X so that straight distances in Y match distances along the surface.
+
+    Parameters
+    ----------
+    X : (N, m) points, or a Graph of them.
+    k : neighbours of each point; 12 unless given. Leave it out with a Graph.
+    d : dimensions of the embedding.
+
+    Returns
+    -------
+    Y (N × d), `eigenvalues`, `graph`, the geodesic distances D and their Gram matrix B.
+
+    Tenenbaum, de Silva and Langford (2000), Science 290, 2319-2323.
+    """
+    graph = connected_graph(X, k)             # 1. who is near whom
+    d = check_d(d, len(graph))
+    D = geodesic_distances(graph)             # 2. shortest paths through the graph
+    eigenvalues, Y = classical_scaling(D, d)  # 3. top eigenvectors of B = −½ H D² H, times √λ
+    return IsomapResult(by_row(Y, graph), eigenvalues, graph, D)
+
+
+def geodesic_distances(graph: Graph) -> Array:
+    """D (N × N): the length of the shortest path through the graph between each pair of points."""
+    graph = connected_graph(graph, None)
+    check_dense(len(graph))
+    return all_shortest_paths(graph.undirected)
+
+
+def shortest_path(graph: Graph, i: int, j: int) -> Array:
+    """The points along the shortest path from point i to point j, both included."""
+    graph = connected_graph(graph, None)
+    path, j = [whole("i", i, 0, len(graph) - 1)], whole("j", j, 0, len(graph) - 1)
+    towards_j = dijkstra(graph.undirected, indices=j, return_predecessors=True)[1]
+    while path[-1] != j:
+        path.append(towards_j[path[-1]])
+    return np.array(path)
+
+
+def landmark_isomap(
+    X: ArrayLike | Graph, k: int | None = None, d: int = 2, *, landmarks: int = 50
+) -> IsomapResult:
+    """Isomap from the paths to a few landmarks, for data too large for an N × N matrix.
+
+    X, k and d are as in `isomap`. Returns Y, `eigenvalues`, `graph`, the indices of the
+    `landmarks`, and D (N × landmarks).
+
+    de Silva and Tenenbaum (2003), Advances in Neural Information Processing Systems 15.
+    """
+    graph = connected_graph(X, k)                    # 1. who is near whom
+    d = check_d(d, len(graph))
+    count = whole("landmarks", landmarks, d + 1, 5000, f" for d = {d}")
+    chosen, D = _landmarks(graph, count)             # 2. shortest paths to the landmarks
+    _, anchors = classical_scaling(D[chosen], d)     # 3. place the landmarks by MDS
+    Y = triangulate(D, anchors, D[chosen[0]], anchors[0])  # 4. place the rest by their distances
+    view = principal_components(Y, d)                # 5. centre, and turn to the principal axes
+    eigenvalues = view.eigenvalues * (len(graph) - 1)
+    return IsomapResult(by_row(view.Y, graph), eigenvalues, graph, D, chosen)
+
+
+def _landmarks(graph: Graph, count: int) -> tuple[Array, Array]:
+    """Spread landmarks out: each is the point farthest from those before it."""
+    centred = graph.points - graph.points.mean(axis=0)
+    gap = np.linalg.norm(centred / unit_of(centred), axis=1)
+    chosen, rows = [], []
+    for step in progress(range(min(count, len(graph))), "Landmarks"):
+        tied = np.flatnonzero(gap >= gap.max() * (1 - 1e-9))
+        chosen.append(tied[np.lexsort(graph.points[tied].T)[0]] if len(tied) > 1 else tied[0])
+        rows.append(dijkstra(graph.undirected, indices=chosen[-1]))
+        gap = np.minimum(gap, rows[-1]) if step else rows[-1]
+    return np.array(chosen), np.column_stack(rows)

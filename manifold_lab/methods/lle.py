@@ -1,0 +1,82 @@
+"""Locally linear embedding: keep each point the same mixture of its neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from ..checks import NeighborhoodError, check_d, real, warn
+from ..graph import Graph, as_graph, connected_graph
+from ..numerics.eigen import bottom_eigenvectors, closed_groups
+from .result import GraphEmbedding, by_row, mixture
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LLEResult(GraphEmbedding):
+    """Holds the weights W and the alignment matrix A = (I − W)ᵀ(I − W), both sparse and N × N."""
+
+    W: sparse.csr_array
+    A: sparse.csr_array
+
+
+def lle(X: ArrayLike | Graph, k: int | None = None, d: int = 2, *, reg: float = 1e-3) -> LLEResult:
+    """Embed X so that each point stays the same mixture of its neighbours.
+
+    Parameters
+    ----------
+    X : (N, m) points, or a Graph of them.
+    k : neighbours of each point; 12 unless given. Leave it out with a Graph.
+    d : dimensions of the embedding.
+    reg : the share of its trace that is added to the diagonal of each local Gram matrix.
+
+    Returns
+    -------
+    Y (N × d), `eigenvalues`, `graph`, the weights W and the alignment matrix A.
+
+    Roweis and Saul (2000), Science 290, 2323-2326.
+    """
+    graph = connected_graph(X, k)           # 1. who is near whom
+    _check_determined(graph, check_d(d, len(graph)))
+    W = reconstruction_weights(graph, reg)  # 2. x_i ≈ Σ_j W_ij x_j
+    A = alignment_matrix(W)                 # 3. A = (I − W)ᵀ(I − W)
+    eigenvalues, Y = bottom_eigenvectors(A, d, factor=_misfit(W))  # 4. eigenvectors 2 … d+1
+    return LLEResult(by_row(Y, graph), eigenvalues, graph, W, A)
+
+
+def reconstruction_weights(graph: Graph, reg: float = 1e-3) -> sparse.csr_array:
+    """W (N × N): row i sums to one, and best rebuilds point i from its neighbours."""
+    graph, reg = as_graph(graph, None), real("reg", reg, 1e-14)
+    if not np.diff(graph.lengths.indptr).all():  # a lone point has no weights
+        graph.check_connected()
+    W = graph.lengths.copy()
+    for centres, neighbors, offsets in graph.patches():
+        W.data[W.indptr[centres, None] + np.arange(neighbors.shape[1])] = mixture(offsets, reg)
+    return W
+
+
+def alignment_matrix(W: sparse.sparray) -> sparse.csr_array:
+    """A = (I − W)ᵀ(I − W), so that tr(YᵀAY) = Σ_i |y_i − Σ_j W_ij y_j|²."""
+    M = _misfit(W)
+    return M.T.tocsr() @ M
+
+
+def _misfit(W: sparse.sparray) -> sparse.csr_array:
+    return sparse.eye_array(W.shape[0], format="csr") - sparse.csr_array(W)
+
+
+def _check_determined(graph: Graph, d: int) -> None:
+    """A group that takes all its neighbours from itself can move as a whole, at no cost."""
+    c = len(closed_groups(graph.lengths))
+    cause = f"At {graph.rule}, {c} groups of points choose neighbours only among themselves"
+    if c > d + 1:
+        raise NeighborhoodError(
+            f"{cause}. Each can move freely, so LLE's answer is not determined for "
+            f"d < {c - 1}. Use larger neighbourhoods."
+        )
+    if c > 1:
+        axes = "axis only says" if c == 2 else f"{c - 1} axes only say"
+        warn(
+            f"{cause}. LLE's first {axes} which group a point leans on, not where it lies on "
+            "the surface. Larger neighbourhoods cure this."
+        )

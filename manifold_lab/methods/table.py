@@ -1,0 +1,55 @@
+"""The one list of methods, for the explorer, `Embedder` and the benchmarks alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import signature
+
+from .eigenmaps import diffusion_map, laplacian_eigenmaps, lpp
+from .isomap import isomap, landmark_isomap
+from .kernel_pca import kernel_pca
+from .lle import lle
+from .mds import mds
+from .modified_lle import modified_lle
+from .pca import pca
+from .result import Embedding
+from .tangent import hessian_lle, ltsa
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method, and what those who run and draw it need to know."""
+
+    function: Callable[..., Embedding]
+    title: str
+    keeps_distances: bool = False  # judge it up to a similarity, not up to any affine map
+    nests: bool = True  # the answer for d is the first columns of the answer for d + 1
+
+    def takes(self, parameter: str) -> bool:
+        """Whether the function has a parameter of this name. Graph methods take "k"."""
+        return parameter in signature(self.function).parameters
+
+
+METHODS = {
+    method.function.__name__: method
+    for method in [
+        Method(isomap, "Isomap", keeps_distances=True),
+        Method(lle, "LLE"),
+        Method(laplacian_eigenmaps, "Laplacian eigenmaps"),
+        Method(ltsa, "LTSA", nests=False),
+        Method(hessian_lle, "Hessian LLE", nests=False),
+        Method(modified_lle, "Modified LLE", nests=False),
+        Method(diffusion_map, "Diffusion map"),
+        Method(lpp, "LPP"),
+        Method(landmark_isomap, "Landmark Isomap", keeps_distances=True, nests=False),
+        Method(pca, "PCA", keeps_distances=True),
+        Method(mds, "MDS", keeps_distances=True),
+        Method(kernel_pca, "Kernel PCA"),
+    ]
+}
+
+
+def find_method(name: str) -> Method:
+    """The method of this name."""
+    if name not in METHODS:
+        raise ValueError(f"method={name!r}: the methods are {', '.join(METHODS)}.")
+    return METHODS[name]

@@ -1,0 +1,1 @@
+"""Neighbour search, shortest paths and eigenvectors: the only home of speed tricks."""

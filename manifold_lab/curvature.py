@@ -10,19 +10,38 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from .checks import Array, whole
 from .graph import Graph, as_graph
+from .numerics.batches import slices
 from .numerics.neighbors import TIE, search
-from .tangents import STEEP, edge_slopes, gaussian_curvature, slope, surface_dimension, tangent_planes
+from .tangents import (
+    STEEP,
+    gaussian_curvature,
+    norm,
+    patch_radii,
+    settle,
+    shadow,
+    surface_dimension,
+    tangent_planes,
+)
 
-NEAR = 12
-NOISE = 4
+NEAR, WIDE = 12, 20  # neighbours that give a point its plane, and the surface its dimension
+STEEPEST = 0.8       # the sine of 53°: the most that the chord of a bend may rise
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CurvatureGraph(Graph):
-    """A Graph whose edges stay on the surface, and whose lengths are measured along it."""
+    """A Graph whose edges stay on the surface, and whose `lengths` are measured along it.
+
+    Attributes
+    ----------
+    tangents : (N, m, dimension). An orthonormal basis of the tangent plane at each point.
+    cut : (count, 2). The edges of the plain graph that were removed, each once, as i < j.
+    roughness : the median slope (a sine) of the short edges. Above 0.45 the data is no surface
+        at this scale, and patches are left as they are.
+    """
 
     tangents: Array
     cut: Array
+    roughness: float
 
     @property
     def dimension(self) -> int:
@@ -31,16 +50,23 @@ class CurvatureGraph(Graph):
 
     @cached_property
     def curvature(self) -> Array:
-        """The Gaussian curvature (N,) at each point, in 1 / length²."""
-        chords = Graph(points=self.points, index=self.index, lengths=self.undirected)
-        return gaussian_curvature(chords, self.tangents)
+        """The Gaussian curvature (N,) at each point, in 1 / length². A larger K steadies it."""
+        bent = Graph(points=self.points, index=self.index, lengths=self.undirected)
+        return gaussian_curvature(bent, self.tangents)
 
     def offsets(self, centres: Array, neighbors: Array) -> Array:
-        """The offsets (b, K, m), laid down in the tangent plane at their length along the surface."""
-        return unroll(super().offsets(centres, neighbors), self.tangents[centres])
+        """The offsets (b, K, m), unrolled into the tangent planes of their centres."""
+        offsets = super().offsets(centres, neighbors)
+        if self.roughness > STEEP:
+            return offsets
+        # An arc φ casts the shadow sin φ ≈ φ − φ³/6. Its rise φ²/2, laid on the far plane and
+        # then on the near one, is φ³/2 long and points along the bend: a third of it mends that.
+        mine = self.tangents[centres]
+        rise = offsets - offsets @ mine @ mine.mT
+        return (offsets + shadow(rise, self.tangents.take(neighbors, axis=0)) / 3) @ mine @ mine.mT
 
     def attach(self, X_new: Array) -> sparse.csr_array:
-        """Link each new point to its nearest point, and to those that are joined to that one."""
+        """Link each new point only to its nearest point, and to neighbours joined to that one."""
         links = super().attach(X_new)
         rows, columns = links.tocoo().coords
         nearest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]][rows]
@@ -49,74 +75,135 @@ class CurvatureGraph(Graph):
         return links
 
     def subgraph(self, members: Array) -> "CurvatureGraph":
-        """The graph on some of the points."""
+        """The graph on some of the points, with their planes and the cut edges among them."""
         part, place = super().subgraph(members), np.full(len(self), -1)
+        assert isinstance(part, CurvatureGraph)
         place[members] = part.index
-        cut = place[self.cut]
-        return replace(
-            self, points=part.points, index=part.index, lengths=part.lengths,
-            tangents=self.tangents[members], cut=np.sort(cut[(cut >= 0).all(axis=1)]),
-        )
+        cut = np.sort(place[self.cut])
+        return replace(part, tangents=self.tangents[members], cut=cut[cut[:, 0] >= 0])
 
 
 def curvature_graph(
     X: ArrayLike | Graph, k: int | None = None, *, dimension: int | None = None
 ) -> CurvatureGraph:
-    """The neighbour graph of X, corrected for the bending of the surface that X lies on."""
+    """The neighbour graph of X, corrected for the bending of the surface that X lies on.
+
+    Parameters
+    ----------
+    X : (N, m) points, or a plain Graph of them.
+    k : neighbours of each point before any are cut; 12 unless given. Leave it out with a Graph.
+    dimension : the dimension of the surface; estimated unless given.
+
+    Returns
+    -------
+    A graph that every graph method takes, with `tangents`, the `cut` edges and `curvature`.
+
+    This is the project's own construction from known ideas, not a published algorithm.
+    """
     graph = as_graph(X, k)
-    points, n = graph.points, len(graph)
-    near = replace(graph, lengths=search(points, k=min(NEAR, n - 1)))
+    if isinstance(graph, CurvatureGraph):
+        raise ValueError("X is a curvature graph already. Give the points, or a plain graph.")
     if dimension is None:
-        dimension = surface_dimension(near)
-    tangents = tangent_planes(near, whole("dimension", dimension, 1, points.shape[1]))
-    edges = sparse.triu(graph.undirected, format="coo")
-    (i, j), chords = edges.coords, edges.data
-    slopes = edge_slopes(points, tangents, i, j, chords)
-    keep = on_surface(near, i, j, chords, slopes.max(axis=0))
-    arcs = _matrix(n, i, j, keep * chords * arc_over_chord(slopes.mean(axis=0)))
-    lengths = arcs.multiply(graph.lengths.sign())
+        dimension = surface_dimension(_nearest(graph, WIDE))
+    m, near = graph.points.shape[1], _nearest(graph, NEAR)
+    dimension = whole("dimension", dimension, 1, m, f", as the data has {m} dimensions")
+    tangents = tangent_planes(near, dimension)                      # 1. the plane at each point
+    edges = measure_edges(graph, near, tangents)                    # 2. how each edge meets them
+    keep = confirm(edges, trusted_edges(edges))                     # 3. cut what leaves the surface
+    lengths = _directed(edges.matrix(keep * edges.arcs), graph, dimension)  # 4. chords become arcs
     return CurvatureGraph(
-        points=points, index=graph.index, lengths=lengths, k=graph.k, radius=graph.radius,
-        tangents=tangents, cut=np.column_stack([i, j])[~keep],
+        points=graph.points, index=graph.index, lengths=lengths, k=graph.k, radius=graph.radius,
+        tangents=tangents, cut=np.column_stack([edges.i, edges.j])[~keep],
+        roughness=_median(edges.slopes[edges.short]),
     )
 
 
-def on_surface(near: Graph, i: Array, j: Array, chords: Array, slopes: Array) -> Array:
-    n = len(near)
-    radii = near.lengths.max(axis=1).toarray() * (1 + TIE)
-    short, heights = chords <= np.maximum(radii[i], radii[j]), slopes * chords
-    level = slopes <= STEEP
-    noise = NOISE * np.median(heights[short]) if short.any() else 0
-    keep = short & (level | (heights <= noise))
-    pieces = connected_components(_matrix(n, i, j, keep))[1]
-    keep |= level & (pieces[i] != pieces[j])
-    count, pieces = connected_components(_matrix(n, i, j, keep))
-    if count > 1:
-        tree = minimum_spanning_tree(_matrix(n, i, j, np.where(keep, 0.5, 1 + chords / chords.max())))
-        keep |= (tree + tree.T)[i, j] > 0
-    steps = _matrix(n, i, j, keep)
-    for _ in range(3):
-        waiting = np.flatnonzero((level | short) & ~keep)
-        if len(waiting):
-            walks = _matrix(n, i, j, keep) @ steps
-            keep[waiting] = walks[i[waiting], j[waiting]] + walks[j[waiting], i[waiting]] > 0
+@dataclass(frozen=True, eq=False, repr=False)
+class Edges:
+    """The edges i < j among n points. Each array has one entry for each edge."""
+
+    n: int
+    i: Array
+    j: Array
+    chords: Array  # the straight length
+    arcs: Array    # the length along the surface
+    slopes: Array  # the sine of the angle with the plane at its steeper end
+    skews: Array   # the same with the plane halfway between its ends: 0 on any even bend
+    short: Array   # whether one end is among the NEAR nearest of the other
+
+    def matrix(self, values: Array) -> sparse.csr_array:
+        """The symmetric n × n matrix with these values on the edges. A zero is no edge."""
+        upper = sparse.csr_array((values.astype(float), (self.i, self.j)), shape=(self.n, self.n))
+        return upper + upper.T
+
+    def between_pieces(self, keep: Array) -> Array:
+        """Whether the kept edges leave each edge's ends in different pieces."""
+        pieces = connected_components(self.matrix(keep))[1]
+        return pieces[self.i] != pieces[self.j]
+
+
+def measure_edges(graph: Graph, near: Graph, tangents: Array) -> Edges:
+    """Compare each edge with the planes at its ends, once the points have settled on the surface."""
+    upper, points = sparse.triu(graph.undirected, format="coo"), settle(near, tangents)
+    (i, j), chords = upper.coords, upper.data
+    arcs, slopes, skews = np.empty((3, len(i)))
+    for part in slices(len(i), tangents[0].size, "Edges"):
+        e = (points.take(i[part], axis=0) - points.take(j[part], axis=0)) / chords[part, None]
+        a, b = (shadow(e, tangents.take(end[part], axis=0)) for end in (i, j))
+        length = np.maximum(norm(e), 0.1)  # points that settle on one spot stay distinct
+        rises = np.array([norm(e - a), norm(e - b)]) / length
+        middle = (a + b) / np.maximum(norm(a + b), 1e-9)[:, None]
+        slopes[part], skews[part] = rises.max(axis=0), norm(e - shadow(e, middle[..., None])) / length
+        # A circular arc that leaves its chord at the angle θ is θ / sin θ times as long.
+        theta = np.arcsin(np.minimum(rises.mean(axis=0), STEEPEST))
+        arcs[part] = chords[part] * length / np.sinc(theta / np.pi)
+    radii = patch_radii(near) * (1 + TIE)
+    short = chords <= np.maximum(radii[i], radii[j])
+    return Edges(len(graph), i, j, chords, arcs, slopes, skews, short)
+
+
+def trusted_edges(edges: Edges) -> Array:
+    """The short edges that stay on the surface, and as few more as keep the graph in one piece."""
+    level, heights = edges.slopes <= STEEP, edges.slopes * edges.chords
+    bend = (edges.slopes <= STEEPEST) & (edges.skews <= STEEP / 2)
+    noise = heights <= 4 * _median(heights[edges.short])
+    keep = edges.short & (level | bend | noise)
+    keep |= level & edges.between_pieces(keep)  # tight bursts have no short edge between them
+    if edges.between_pieces(keep).any():        # join what is left by the shortest edges
+        tree = minimum_spanning_tree(edges.matrix(1 + ~keep * edges.chords / edges.chords.max()))
+        keep |= (tree + tree.T)[edges.i, edges.j] > 0
     return keep
 
 
-def arc_over_chord(slopes: Array) -> Array:
-    return 1 / np.sinc(np.arcsin(np.minimum(slopes, STEEP)) / np.pi)
+def confirm(edges: Edges, trusted: Array) -> Array:
+    """Add each level or short edge whose ends a few trusted steps join: it is no short circuit.
+
+    A long edge can graze the next layer at a low angle, but no short walk leads there.
+    """
+    keep, steps = trusted.copy(), edges.matrix(trusted)
+    for _ in range(3):
+        waiting = ~keep & (edges.short | (edges.slopes <= STEEP))
+        if waiting.any():
+            walks, i, j = edges.matrix(keep) @ steps, edges.i[waiting], edges.j[waiting]
+            keep[waiting] = walks[i, j] + walks[j, i] > 0
+    return keep
 
 
-def unroll(offsets: Array, planes: Array) -> Array:
-    unit = np.abs(offsets).max(axis=(1, 2), keepdims=True)
-    offsets = offsets / unit
-    sine, flat = slope(offsets, planes[:, None]), offsets @ planes @ planes.mT
-    left = 1 - np.sqrt(1 - sine**2) / np.maximum(sine, STEEP) * STEEP / np.sqrt(1 - STEEP**2)
-    left = np.where(sine > STEEP, left, 0)
-    stretch = arc_over_chord(sine) / np.sqrt(1 - sine**2 + (left * sine) ** 2)
-    return (flat + left[..., None] * (offsets - flat)) * (stretch[..., None] * unit)
+def _directed(arcs: sparse.csr_array, graph: Graph, dimension: int) -> sparse.csr_array:
+    """Each point keeps the neighbours that it chose; if too few are left, also those that chose it."""
+    chosen = arcs.multiply(graph.lengths.sign())
+    left, before = np.diff(chosen.indptr), np.diff(graph.lengths.indptr)
+    starved = (left < before) & (left <= dimension + 1)
+    return chosen.maximum(sparse.diags_array(starved * 1.0) @ arcs).sorted_indices()
 
 
-def _matrix(n: int, i: Array, j: Array, values: Array) -> sparse.csr_array:
-    upper = sparse.csr_array((values.astype(float), (i, j)), shape=(n, n))
-    return upper + upper.T
+def _nearest(graph: Graph, k: int) -> Graph:
+    """The plain graph of the same points at another K."""
+    k = min(k, len(graph) - 1)
+    if k == graph.k:
+        return graph
+    return replace(graph, lengths=search(graph.points, k=k), k=k, radius=None)
+
+
+def _median(values: Array) -> float:
+    return float(np.median(values)) if len(values) else 0.0

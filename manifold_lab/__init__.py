@@ -25,6 +25,7 @@ from .diagnostics.axes import axis_novelty, independent_axes
 from .diagnostics.choose_k import k_evidence, suggest_k
 from .diagnostics.dimension import dimension_evidence, estimate_dimension
 from .diagnostics.scores import neighbors_kept, residual_variance, short_circuits, truth_error
+from .exercises import check
 from .graph import Graph, knn_graph, radius_graph
 from .methods.eigenmaps import affinities, diffusion_map, laplacian, laplacian_eigenmaps, lpp
 from .methods.isomap import geodesic_distances, isomap, landmark_isomap, shortest_path

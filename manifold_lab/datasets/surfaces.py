@@ -4,6 +4,8 @@ Every function takes the number of points `n`, the standard deviation `noise` of
 every direction, and the `seed` of the sample.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..checks import Array, real, whole
@@ -65,12 +67,19 @@ def s_curve(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
 
 
 def bent_word(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
-    """The word UNROLL on an underline, bent into an S, so that mirroring and stretching show."""
+    """The word UNROLL, printed on a sheet that is bent into an S: mirroring and stretching show.
+
+    Two points in three are ink. The rest are paper, whose `color` is NaN, and is drawn grey.
+    """
     rng = _generator(n, seed)
-    ink = np.array([list(row) for row in [*LETTERS, "#" * len(LETTERS[0])]]) == "#"
-    cells = np.argwhere(ink)
-    row, column = (cells[np.resize(rng.permutation(len(cells)), n)] + rng.random((n, 2))).T
-    return _bend("Bent word", column / ink.shape[1], 1 - row / ink.shape[0], noise, rng)
+    ink = np.pad(np.array([list(row) for row in LETTERS]) == "#", 1)
+    inked = np.arange(n) % 3 > 0
+    cells = np.empty((n, 2))
+    for rows, where in (inked, ink), (~inked, ~ink):
+        cells[rows] = np.resize(rng.permutation(np.argwhere(where)), (rows.sum(), 2))
+    down, across = ((cells + rng.random((n, 2))) / ink.shape).T
+    word = _bend("Bent word", across, 1 - down, noise, rng)
+    return replace(word, color=np.where(inked, word.color, np.nan))
 
 
 def twin_peaks(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
 
 from .eigenmaps import diffusion_map, laplacian_eigenmaps, lpp
@@ -22,28 +23,32 @@ class Method:
     function: Callable[..., Embedding]
     title: str
     keeps_distances: bool = False  # judge it up to a similarity, not up to any affine map
-    nests: bool = True  # the answer for d is the first columns of the answer for d + 1
+    repeats: bool = False  # a later axis is often only a function of the earlier ones
 
     def takes(self, parameter: str) -> bool:
         """Whether the function has a parameter of this name. Graph methods take "k"."""
-        return parameter in signature(self.function).parameters
+        return parameter in self._parameters
+
+    @cached_property
+    def _parameters(self) -> frozenset[str]:
+        return frozenset(signature(self.function).parameters)
 
 
 METHODS = {
     method.function.__name__: method
     for method in [
         Method(isomap, "Isomap", keeps_distances=True),
-        Method(lle, "LLE"),
-        Method(laplacian_eigenmaps, "Laplacian eigenmaps"),
-        Method(ltsa, "LTSA", nests=False),
-        Method(hessian_lle, "Hessian LLE", nests=False),
-        Method(modified_lle, "Modified LLE", nests=False),
-        Method(diffusion_map, "Diffusion map"),
+        Method(lle, "LLE", repeats=True),
+        Method(laplacian_eigenmaps, "Laplacian eigenmaps", repeats=True),
+        Method(ltsa, "LTSA"),
+        Method(hessian_lle, "Hessian LLE"),
+        Method(modified_lle, "Modified LLE"),
+        Method(diffusion_map, "Diffusion map", repeats=True),
         Method(lpp, "LPP"),
-        Method(landmark_isomap, "Landmark Isomap", keeps_distances=True, nests=False),
+        Method(landmark_isomap, "Landmark Isomap", keeps_distances=True),
         Method(pca, "PCA", keeps_distances=True),
         Method(mds, "MDS", keeps_distances=True),
-        Method(kernel_pca, "Kernel PCA"),
+        Method(kernel_pca, "Kernel PCA", repeats=True),
     ]
 }
 

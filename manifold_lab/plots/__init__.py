@@ -1,1 +1,6 @@
-"""Figures."""
+"""Figures in plain matplotlib. They work in a script, with no notebook."""
+
+from .cloud import draw_points
+from .figures import compare, gallery, matrices, overview, panels, points
+from .images import draw_matrix
+from .style import BLUE, FAINT, INK, MUTED, ORANGE, RED, new_figure

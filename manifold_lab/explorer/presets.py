@@ -1,0 +1,114 @@
+"""The two ways to make a live figure: the whole explorer, or a few panels for one lesson."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..checks import listing, real, whole
+from ..datasets.catalog import as_dataset, named
+from ..plots.figures import CLASSIC, data_notes
+from ..plots.sheet import as_panel
+from ..scene import as_methods
+from .controls import Ladder, make_controls, menu, slider
+from .live import Live
+
+FRONT = ["k", "suggestion", "d", "edges", "matrices", "curvature", "independent_axes", "thumbnails"]
+MORE = ["data", "n", "noise", "seed", "methods", "use_radius", "reg", "sigma", "normalized"]
+MORE += ["kernel", "degree", "alpha", "t", "landmarks", "prepare"]
+MAX_POINTS = 2000
+
+
+def explore(
+    data: Any = "swiss_roll",
+    methods: Any = CLASSIC,
+    *,
+    show: Iterable[str] = (),
+    hide: Iterable[str] = (),
+    **options: Any,
+) -> Live:
+    """The input beside its embeddings, redrawn as the sliders K and d move.
+
+    Parameters
+    ----------
+    data : a Dataset, an array, a DataFrame, or a name such as "punctured_sphere".
+    methods : names, or your own functions f(X, k, d) that return an (N, d) array.
+    show, hide : names of controls to bring out from under "More…", or to leave off.
+    options : `color`, `max_points` and `sliders` as in `live`, and the first value of any
+        control, such as k=8, d=3, noise=0.2 or edges=True.
+    """
+    show, hide = _names(show), _names(hide)
+    front = [name for name in dict.fromkeys([*FRONT, *show]) if name not in hide]
+    more = [name for name in MORE if name not in show + hide]
+    return _make(data, ["input"], as_methods(methods), front, more, hide, **options)
+
+
+def live(
+    data: Any, panels: Sequence[Any], controls: Iterable[str] = ("k",), **options: Any
+) -> Live:
+    """A figure of your own from the explorer's parts: ``live(roll, ["input", "lle"], ["k", "reg"])``.
+
+    Parameters
+    ----------
+    data : as in `explore`.
+    panels : names of panels or methods, your own methods, or functions f(ax, scene) that draw.
+    controls : names of the controls to show.
+    color : a value for each row, or the name of a DataFrame's column.
+    max_points : larger data is sampled down to this many rows; 2,000 unless given.
+    sliders : more sliders, as {name: (low, high)} or {name: [values]}. A panel reads
+        ``scene[name]``, and a method gets the value if it has a parameter of that name.
+    options : the first value of any control.
+    """
+    return _make(data, [panels] if isinstance(panels, str) else panels, [], _names(controls), [], [], **options)
+
+
+def _make(
+    data: Any,
+    panels: Sequence[Any],
+    methods: list[Any],
+    front: list[str],
+    more: list[str],
+    hide: list[str],
+    *,
+    color: Any = None,
+    max_points: int = MAX_POINTS,
+    sliders: Mapping[str, Sequence[Any]] | None = None,
+    **presets: Any,
+) -> Live:
+    own = None
+    if isinstance(data, str) and color is None:
+        sample = {name: presets[name] for name in ("n", "noise", "seed") if name in presets}
+        named(data, **sample)  # a wrong name, or data that cannot be had, is an error now
+        presets["data"] = data
+    else:
+        own = as_dataset(data, color).sample(whole("max_points", max_points, 2))
+        data_notes(own)  # refuses data that no setting could embed
+        if ignored := [name for name in ("n", "noise", "seed") if name in presets]:
+            raise ValueError(f"{listing(ignored)} only applies to data given by name.")
+    controls = make_controls(methods, own is not None)
+    for name, span in (sliders or {}).items():
+        if name in controls:
+            raise ValueError(f"There is a control called {name!r} already. Choose another name.")
+        controls[name], front = _own_slider(name, span), [*front, name]
+    known = [*controls, "suggestion", "prepare"]
+    for name in [*front, *hide, *presets]:
+        if name not in [*known, "picked"]:
+            raise ValueError(f"There is no control called {name!r}. They are {listing(known, 99)}.")
+    for name in presets.keys() & {"k", "d"}:
+        whole(name, presets[name], 1)
+    presets = {name: value for name, value in presets.items() if value is not None}
+    if "radius" in presets or ("radius" in front and "k" not in front):
+        real("radius", presets.get("radius", 1))
+        presets.setdefault("use_radius", True)
+    for name, partner in ("k", "radius"), ("d", "axes"):  # shown only while they apply
+        if name in front and partner not in front + hide:
+            front.insert(front.index(name) + 1, partner)
+    return Live(own, [as_panel(p) for p in panels], controls, list(dict.fromkeys(front)), more, presets)
+
+
+def _own_slider(name: str, span: Sequence[Any]) -> Any:
+    if isinstance(span, tuple) and len(span) == 2:
+        return slider(name, *span, span[0], width=320)
+    return menu(name, span) if isinstance(span[0], str) else Ladder(name, span, span[0], width=320)
+
+
+def _names(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

@@ -1,5 +1,6 @@
 """Choosing K: try a ladder of values, and judge each picture against the data itself."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,27 +8,30 @@ from numpy.typing import ArrayLike
 
 from ..checks import Array, as_points
 from ..curvature import curvature_graph
-from ..graph import Graph, distinct
-from ..methods.isomap import landmark_isomap
+from ..graph import DEFAULT_K, Graph, distinct
+from ..methods.isomap import IsomapResult, landmark_isomap
 from ..numerics.neighbors import search
 from .dimension import rising, spread_sample
-from .scores import neighbors_kept, residual_variance, standard
+from .scores import neighbors_kept, residual_variance, short_circuits, standard
 
 FOLDED = 0.94  # a picture is folded if it scores below this share of the best score
+NOT_FLAT = 0.15  # a residual variance that no sheet has, once it is unrolled
+TOP = 25  # the largest K tried, unless the points come in bursts
 
 
 @dataclass(frozen=True, eq=False)
 class KEvidence:
-    """What each K makes of the data. The scores are NaN where a larger K would join pieces.
+    """What each K makes of the data.
 
     Attributes
     ----------
     k : the values tried, rising.
     pieces : the number of connected pieces of the graph.
-    suspect_edges : the number of its edges that leave the surface, as `curvature_graph` sees it.
-    score : the share of true neighbours that Isomap's picture keeps. A fold lowers it.
-    residual : Isomap's residual variance at d = 2. A fold may lower this too, so it is not enough.
-    suggestion : of the K that score nearly best, the one with the least residual.
+    suspect_edges : the number of its edges that seem to leave the surface.
+    score : the share of the points' neighbours that Isomap's picture keeps. A fold lowers it.
+    residual : Isomap's residual variance at d = 2. Both are NaN while a larger K joins pieces.
+    suggestion : of the K that score nearly best, the one with the least residual. If even that
+        is large, the data is no sheet: then the K nearest to 12 that joins it.
     """
 
     k: Array
@@ -40,58 +44,77 @@ class KEvidence:
 
 def suggest_k(X: ArrayLike) -> int:
     """A K that is large enough to join the points of X (N × m), and too small to short-circuit."""
-    return _climb(X)[0].suggestion
+    return _climb(_widest_graph(X)).suggestion
 
 
 def k_evidence(X: ArrayLike) -> KEvidence:
     """The measurements behind `suggest_k`, and the suspect edges, for each K that it tries."""
-    evidence, ladder = _climb(X)
-    cut = curvature_graph(ladder.widest.points, int(evidence.k[-1])).cut.T
-    counts = [np.count_nonzero(ladder.at(k).undirected[*cut]) if cut.size else 0 for k in evidence.k]
-    return replace(evidence, suspect_edges=np.array(counts))
+    widest = _widest_graph(X)
+    evidence, members = _climb(widest), largest_piece(widest)
+    if (widest.k or 0) <= TOP:
+        suspect = curvature_graph(widest).cut
+    else:  # a burst has no tangent plane, so ask which edges cut the suggested K's paths short
+        D = _picture(next(_narrowed(widest, [evidence.suggestion])).subgraph(members)).D
+        suspect = members[short_circuits(widest.subgraph(members), D)]
+    graphs = _narrowed(widest, evidence.k)
+    counts = [graph.undirected[*suspect.T].astype(bool).sum() for graph in graphs]
+    return replace(evidence, suspect_edges=np.array(counts, dtype=int))
 
 
-class _Ladder:
-    """The graph at every K up to a top, from one search."""
-
-    def __init__(self, points: Array, top: int) -> None:
-        lengths, index = search(points, k=top), np.arange(len(points))
-        self.widest = Graph(points=points, index=index, lengths=lengths, k=top)
-        self.radii = rising(lengths, top) * (1 + 1e-6)  # ties are kept
-        self.top = top
-
-    def at(self, k: int) -> Graph:
-        lengths = self.widest.lengths.copy()
-        lengths.data *= lengths.data <= self.radii[:, k - 1].repeat(np.diff(lengths.indptr))
-        lengths.eliminate_zeros()
-        return replace(self.widest, lengths=lengths, k=int(k))
+def largest_piece(graph: Graph) -> Array:
+    """The points of the largest piece; of several, the one that comes nearest the middle."""
+    labels = graph.pieces[spread_sample(standard(graph.points), len(graph))]
+    return np.flatnonzero(graph.pieces == labels[np.bincount(labels)[labels].argmax()])
 
 
-def _climb(X: ArrayLike) -> tuple[KEvidence, _Ladder]:
+def _widest_graph(X: ArrayLike) -> Graph:
+    """The graph at the largest K worth trying. Clumps that it leaves apart stay apart."""
     points = standard(distinct(as_points(X))[0])
-    n = len(points)
-    least = min(4, n - 1)
-    ladder = _Ladder(points, int(np.clip(n // 3, least, 25)))
-    burst = n // ladder.at(least).n_pieces
-    if burst <= min(100, n // 20):  # many small pieces: K must reach past several of them
-        ladder = _Ladder(points, max(ladder.top, min(9 * burst, n // 3, 20_000_000 // n)))
-    step = 1.15 if n < 20_000 else 1.4
-    ks = np.unique(np.minimum(np.round(least * step ** np.arange(45)), ladder.top)).astype(int)
+    n, k = len(points), TOP
+    most = min(n - 1, max(4, n // 3), max(TOP, 20_000_000 // n))
+    while True:
+        k = min(k, most)
+        graph = Graph(points=points, index=np.arange(n), lengths=search(points, k=k), k=k)
+        # While a third of K leaves a small piece, the points come in bursts: reach farther.
+        smallest = np.bincount(next(_narrowed(graph, [max(1, k // 3)])).pieces).min()
+        if k == most or smallest > min(150, n // 15):
+            return graph
+        k *= 2
 
-    # Clumps that the top K leaves apart stay apart. The largest speaks for all.
-    labels = ladder.widest.pieces[spread_sample(points, n)]
-    members = np.flatnonzero(ladder.widest.pieces == labels[np.bincount(labels)[labels].argmax()])
-    rows, judge, best = [], None, 0.0
-    for k in ks:
-        graph, score, residual = ladder.at(k), np.nan, np.nan
-        if graph.n_pieces <= ladder.widest.n_pieces:
-            judge = judge or ladder.at(min(ladder.top, max(8, 3 * k // 2))).subgraph(members)
-            picture = landmark_isomap(graph.subgraph(members), d=min(2, n - 1), landmarks=16)
-            score, residual = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
-            best = max(best, score)
-        rows.append((graph.n_pieces, score, residual))
-        if judge and k >= 25 and (k >= 2 * (judge.k or 0) or score < 0.8 * best):
+
+def _climb(widest: Graph) -> KEvidence:
+    """Score each K from 4 upwards, until the picture has folded for good."""
+    top, members = widest.k or 1, largest_piece(widest)
+    step = 1.09 if widest.lengths.nnz < 200_000 else 1.14 if top > TOP else 1.35
+    ks = np.unique(np.minimum(np.round(4 * step ** np.arange(70)), top)).astype(int)
+    pieces, (score, residual) = np.zeros_like(ks), np.full((2, len(ks)), np.nan)
+    judge = None
+    for i, graph in enumerate(_narrowed(widest, ks)):
+        pieces[i] = graph.n_pieces
+        if pieces[i] > widest.n_pieces:
+            continue
+        if judge is None:  # every K is judged on the same neighbours
+            judge = next(_narrowed(widest, [min(top, max(8, 3 * ks[i] // 2))])).subgraph(members)
+        picture = _picture(graph.subgraph(members))
+        score[i], residual[i] = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
+        if ks[i] >= 16 and (score[i - 2 : i + 1] < 0.8 * np.nanmax(score)).all():
             break
-    pieces, scores, residuals = map(np.array, zip(*rows, strict=True))
-    choice = np.where(scores >= FOLDED * best, residuals.round(6), np.inf).argmin()
-    return KEvidence(ks[: len(rows)], pieces, 0 * pieces, scores, residuals, int(ks[choice])), ladder
+    best = np.where(score >= FOLDED * np.nanmax(score), residual.round(6), np.inf).argmin()
+    if residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
+        best = np.where(np.isnan(score), np.inf, np.abs(ks - DEFAULT_K)).argmin()
+    ks, pieces, score, residual = (column[: i + 1] for column in (ks, pieces, score, residual))
+    return KEvidence(ks, pieces, 0 * ks, score, residual, int(ks[best]))
+
+
+def _picture(graph: Graph) -> IsomapResult:
+    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=28)
+
+
+def _narrowed(widest: Graph, ks: ArrayLike) -> Iterator[Graph]:
+    """The graph at each smaller K, with its ties, and with no new search."""
+    radii = rising(widest.lengths, int(np.max(ks))) * (1 + 1e-6)
+    for k in np.asarray(ks):
+        lengths = widest.lengths.copy()
+        lengths.data *= lengths.data <= radii[:, k - 1].repeat(np.diff(lengths.indptr))
+        lengths.eliminate_zeros()
+        yield replace(widest, lengths=lengths, k=int(k))

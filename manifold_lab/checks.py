@@ -39,10 +39,15 @@ def as_array(X: ArrayLike, name: str = "X", columns: int | None = None) -> Array
             f"Row {row} of {name} has {sizes[row]} values, but row 0 has {sizes[0]}. "
             "Give every row the same length."
         ) from None
+    if table.ndim == 0:
+        hint = " Pass its .Y." if hasattr(X, "Y") else ""
+        raise ValueError(f"{name} must be a table of numbers; got {type(X).__name__}.{hint}")
     if table.ndim != 2 or table.size == 0:
+        rows = 1 if table.shape == (columns,) else f"len({name})"
+        hint = f" Try {name}.reshape({rows}, -1)." if table.size else ""
         raise ValueError(
             f"{name} has shape {table.shape}, but needs two dimensions and some rows: one row for "
-            f"each point, one column for each feature. Try {name}.reshape(len({name}), -1)."
+            f"each point, one column for each feature.{hint}"
         )
     names = list(getattr(X, "columns", range(table.shape[1])))
     if table.dtype.kind not in "biuf":

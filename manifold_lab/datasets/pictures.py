@@ -67,6 +67,8 @@ def _fetch(*names: str) -> list[Path]:
                 path = Path(pooch.retrieve(address + name, checksum, name, cache, None, download))
             except (OSError, ValueError) as error:
                 cause = "its checksum differs" if type(error) is ValueError else "no connection"
+                if (response := getattr(error, "response", None)) is not None:
+                    cause = f"the server answered {response.status_code}"
                 raise DataUnavailable(
                     f"Could not download {name} ({cause}). Put {' and '.join(names)}, from "
                     f"{address}, in a folder, and set the environment variable MANIFOLD_LAB_DATA "

@@ -137,7 +137,9 @@ def moving_disk(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     return Dataset(X, x, np.column_stack([x, y]), "Moving disk", image_shape=(20, 20))
 
 
-def pure_noise(n: int = 1000, noise: float = 0.0, seed: int = 0, *, dimensions: int = 10) -> Dataset:
+def pure_noise(
+    n: int = 1000, noise: float = 0.0, seed: int = 0, *, dimensions: int = 10
+) -> Dataset:
     """A Gaussian cloud, as a control: whatever shape a method finds here, it has made up."""
     rng = _generator(n, seed)
     X = rng.normal(size=(whole("dimensions", dimensions, 1), n))

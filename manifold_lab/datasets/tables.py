@@ -13,25 +13,20 @@ SPELLINGS = {  # numbers that pandas leaves as text, and the cure for each
     r"\d{1,3}(,\d{3})+(\.\d+)?": "thousands separators: pass thousands=',' to read_csv "
     "(or decimal=',', if those are decimal commas)",
     r"\d*,\d+([eE][-+]?\d+)?": "decimal commas: pass decimal=',' to read_csv",
-    r"\d{1,3}(\.\d{3})+(,\d+)?": "thousands separators: pass thousands='.', decimal=',' to read_csv",
-    r"\d{1,3}([\s'’]\d{3})+([.,]\d+)?": "thousands separators: pass yours as thousands= to read_csv",
-    r"[$€£¥'(−<>]\s?[\d.,]+\)?|[\d.,]+(\s?[-%$€£¥°]|\s[^\d\s]{1,3})": "a unit or symbol: remove it, "
-    "with converters= in read_csv",
+    r"\d{1,3}(\.\d{3})+(,\d+)?": "thousands points: pass thousands='.', decimal=',' to read_csv",
+    r"\d{1,3}([\s'’]\d{3})+([.,]\d+)?": "thousands separators: name them in read_csv's thousands=",
+    r"[$€£¥'(−<>]\s?[\d.,]+\)?|[\d.,]+(\s?[-%$€£¥°]|\s[^\d\s]{1,3}|[kcm]?[gmls])": "a unit or "
+    "symbol: convert such cells with read_csv's converters=",
 }
 
 
 def read_table(frame: Any, color: Any, standardize: bool) -> tuple[Array, Array | None, str]:
     """The points (N × m), their labels (N,) or None, and a note of what was done."""
-    if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"Got a {type(frame).__name__}, not a DataFrame. Use pandas.read_csv(path).")
     _check_layout(frame)
     table = pd.DataFrame({i: _tidy(frame.iloc[:, i]) for i in range(frame.shape[1])})
     table, names = table.dropna(how="all"), [str(name).strip() for name in frame.columns]
-    _check_header([names[i] for i in table if table[i].dtype == float and table[i].notna().any()])
+    _check_header(frame.columns[(table.dtypes == "float64") & table.notna().any()])
     label = None if color is None else str(color).strip()
-    if label is not None and label not in names:
-        raise ValueError(f"color={color!r} is not a column. The columns are {listing(names, 40)}.")
-
     kept, left_out = [], dict[str, list[Any]]()
     for i, name in enumerate(names):
         if name == label or (name.startswith("Unnamed: ") and table[i].isna().all()):
@@ -40,12 +35,15 @@ def read_table(frame: Any, color: Any, standardize: bool) -> tuple[Array, Array 
             left_out.setdefault(reason, []).append(name)
         else:
             kept.append(i)
-    X = table[kept].to_numpy(dtype=float)
+    if label is not None and label not in names:
+        raise ValueError(f"color={color!r} is not a column. The columns are {listing(names, 40)}.")
+
+    X, rows = table[kept].to_numpy(dtype=float), frame.index[table.index]
     complete = np.isfinite(X).all(axis=1)
     if not complete.all():
-        left_out[f"incomplete rows, {(~complete).sum():,} in all"] = frame.index[table.index[~complete]]
+        left_out[f"{(~complete).sum():,} of {len(X):,} rows as incomplete"] = list(rows[~complete])
     if len(X) > 3 and X[-1].any() and np.allclose(np.nansum(X[:-1], axis=0), X[-1], 1e-6, 0):
-        complete[-1], left_out["a row of totals"] = False, [frame.index[table.index[-1]]]
+        complete[-1], left_out["a row of totals"] = False, [rows[-1]]
     note = "; ".join(f"{reason} ({listing(items)})" for reason, items in left_out.items())
     note = note and f"Left out: {note}."
     if not kept or not complete.any():
@@ -69,7 +67,7 @@ def _tidy(column: pd.Series) -> pd.Series:
 
 
 def _unfit(column: pd.Series, name: str) -> str:
-    """Why a column is no feature, or "" if it is one. Numbers that were read as text are refused."""
+    """Why a column is no feature, or "" if it is one. Numbers read as text are refused."""
     cells = column.dropna()
     if len(cells) <= len(column) / 2:
         return "mostly empty columns"
@@ -81,55 +79,62 @@ def _unfit(column: pd.Series, name: str) -> str:
     if text.empty or len(text) - len(spelt) > len(cells) / 2:
         return "text columns"
     cell = (spelt if len(spelt) else text).iloc[0]
+    missing = f"pass na_values=[{cell!r}] to read_csv if it marks a missing value"
     if len(spelt):
         cause = next(c for p, c in SPELLINGS.items() if re.fullmatch(p, cell.lstrip("+-")))
-    elif text.index[0] == column.index[0]:
-        cause = "text at the top: pass skiprows= to read_csv for a title row or a row of units, "
-        cause += f"or na_values=[{cell!r}] if it marks a missing value"
+    elif text.index[0] == cells.index[0]:
+        cause = f"text at the top: {missing}, or skiprows= for a title row or a row of units"
     else:
-        cause = f"a stray text cell in row {text.index[0]}: correct it, or pass na_values=[{cell!r}] "
-        cause += "to read_csv (skipfooter= for notes under the table)"
+        cause = f"stray text in row {text.index[0]}: {missing}, or skipfooter= for a footnote"
     raise ValueError(
-        f"Column {name!r} holds numbers, but was read as text because of {cell!r}. That is {cause}. "
+        f"Column {name!r} holds numbers, but was read as text because of {cell!r}. It has {cause}. "
         "If the column is not a measurement, drop it."
     )
 
 
-def _check_layout(frame: pd.DataFrame) -> None:
+def _check_layout(frame: Any) -> None:
     """Refuse a table whose cells did not land in their columns."""
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError(f"Got {type(frame).__name__}, not a DataFrame. Use pandas.read_csv(path).")
     if frame.empty:
         raise ValueError(f"The table has shape {frame.shape}. It needs some rows and columns.")
     # Where rows have more fields than the first line, pandas makes an index of the extra ones.
-    spilt = frame.index.names[0] is None and frame.index.dtype.kind not in "iuM"
+    index, header = frame.index, " ".join(map(str, frame.columns))
+    numbered = index.dtype.kind in "iuM" and index.is_monotonic_increasing
+    spilt = index.names[0] is None and not numbered
     rows = frame.head(20).to_csv(index=spilt, header=False, sep="\1").splitlines()
     for sep in [";", "\t", "|", ",", r"\s+"]:
-        fields = np.median([len(re.split(sep.replace("|", r"\|"), row.strip())) for row in rows])
-        in_header = sep in ";\t|" and any(sep in str(name) for name in frame.columns)
-        if fields > 1 and (in_header or (frame.shape[1] == 1 and not (spilt and sep in r",\s+"))):
+        pattern = sep.replace("|", r"\|")
+        in_rows = sum(bool(re.search(pattern, row.strip())) for row in rows) > len(rows) / 2
+        if in_rows and (frame.shape[1] == 1 and not spilt or sep in ";\t|" and sep in header):
             raise ValueError(
                 f"The rows were not split into columns: the separator is wrong. Pass sep={sep!r} "
                 "to read_csv (and decimal=',' for decimal commas, skiprows= for a title row)."
             )
     unnamed = [str(name).startswith("Unnamed: ") for name in frame.columns]
-    shifted = spilt and not unnamed[-1] and frame.iloc[:, -1].isna().all()
-    if shifted or (frame.index.nlevels > 1 and spilt) or (len(unnamed) > 1 and all(unnamed[1:])):
-        if shifted or isinstance(frame.iloc[0, -1], str) or frame.iloc[0].isna().all():
-            raise ValueError(
-                f"The header ({listing(frame.columns, 3)}) does not match the rows. Pass skiprows= "
-                "to read_csv if it is a title row, or index_col=False if rows end in a separator."
-            )
+    if spilt and not unnamed[-1] and frame.iloc[:, -1].isna().all():
+        raise ValueError(
+            f"The last column, {frame.columns[-1]!r}, is empty. If rows end in a separator, their "
+            "cells have shifted: pass index_col=False to read_csv. If not, drop the column."
+        )
+    one_name = all(unnamed[1:]) and (spilt or len(unnamed) > 1)
+    if one_name and all(isinstance(cell, str) for cell in frame.iloc[0].dropna()):
+        raise ValueError(
+            f"The header ({listing(frame.columns, 3)}) seems to be a title row. Pass skiprows= to "
+            "read_csv, with the number of lines above the column names."
+        )
 
 
-def _check_header(names: list[str]) -> None:
+def _check_header(columns: pd.Index) -> None:
     """Refuse numbers as the names of numeric columns, unless they count up as years do."""
-    names = [re.sub(r"(\.\d+)\.\d+$", r"\1", name) for name in names]  # pandas numbers repeats
-    values = pd.to_numeric(pd.Series([n for n in names if not n.startswith("Unnamed: ")]), "coerce")
-    steps = np.diff(values)
-    counts = (steps > 0).all() and ((values % 1 == 0).all() or len(values) > 6)
+    names = [name for name in columns if isinstance(name, str) and not name.startswith("Unnamed: ")]
+    bare = pd.Series([re.sub(r"(\.\d+)\.\d+$", r"\1", name) for name in names])  # a repeat: 0.2.1
+    steps = np.diff(values := pd.to_numeric(bare, errors="coerce"))
+    counts = (steps > 0).all() and (len(steps) > 5 or len(set(steps)) < 2 and not any(values % 1))
     if values.notna().all() and not counts:
         raise ValueError(
-            f"The column names ({listing(names, 4)}) are numbers, so the header seems to be missing. "
-            "Pass header=None to read_csv. If they are names, use frame.add_prefix('x')."
+            f"The column names ({listing(names, 4)}) are numbers, so the header seems to be "
+            "missing. Pass header=None to read_csv. If they are names, use frame.add_prefix('x')."
         )
 
 

@@ -16,7 +16,7 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
     Y is first moved by the best map of the kind `fit`: "similarity" (turn, mirror and scale; for
     methods that claim distances) or "affine" (stretch and shear too). Below 0.05 is "unrolled".
     """
-    Y, truth = standard(as_array(Y, "Y")), standard(as_array(truth, "truth"))
+    Y, truth = standard(as_array(Y, "Y")), standard(_as_truth(truth))
     _check_rows(Y, len(truth), "truth")
     if fit == "affine":
         fitted = Y @ np.linalg.lstsq(Y, truth, rcond=1e-9)[0]
@@ -30,11 +30,11 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
 
 
 def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> float:
-    """The mean share of each point's k nearest neighbours in X (12 unless given) that it has in Y."""
+    """The mean share of each point's k nearest neighbours in X (12 unless given) kept in Y."""
     graph, Y = as_graph(X, k), as_array(Y, "Y")
     _check_rows(Y, len(graph.index), "X")
     if graph.k is None:
-        raise ValueError("neighbors_kept compares K nearest neighbours: give X, not a radius graph.")
+        raise ValueError("neighbors_kept compares the K nearest: give X, not a radius graph.")
     Y = standard(Y[np.unique(graph.index, return_index=True)[1]])
     # Points that Y piles up are in no order: shake them apart, so that they score by chance.
     Y = Y + 1e-12 * np.random.default_rng(0).random(Y.shape)
@@ -63,7 +63,7 @@ def residual_variance(result: IsomapResult) -> Array:
         straight = np.sqrt(squares[others])
         straight -= straight.mean()
         scale = (geodesic @ geodesic) * (straight @ straight)
-        residuals.append(max(0, 1 - (geodesic @ straight) ** 2 / scale) if scale else 0)
+        residuals.append(max(0, 1 - (geodesic @ straight) ** 2 / scale) if scale else 0.0)
     return np.array(residuals)
 
 
@@ -73,7 +73,7 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
     `truth` may be in any unit. Edges that span less than a typical neighbourhood are left alone,
     as noise can make those look short.
     """
-    truth = as_array(truth, "truth")
+    truth = _as_truth(truth)
     _check_rows(truth, len(graph.index), "X")
     truth = standard(truth[np.unique(graph.index, return_index=True)[1]])
     edges = graph.undirected.tocoo()
@@ -87,8 +87,14 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
 
 def standard(Y: Array) -> Array:
     """Y, centred, in a unit that makes its largest entry about 1."""
+    Y = Y - Y[0]  # so that a constant column becomes exactly zero
     Y = Y - Y.mean(axis=0)
     return Y / unit_of(Y)
+
+
+def _as_truth(truth: ArrayLike) -> Array:
+    """A curve's one true coordinate may come as a plain list of numbers."""
+    return as_array(np.reshape(truth, (-1, 1)) if np.ndim(truth) == 1 else truth, "truth")
 
 
 def _check_rows(Y: Array, expected: int, other: str) -> None:

@@ -67,7 +67,7 @@ def affinities(graph: Graph, sigma: float | None = None) -> sparse.csr_array:
     if sigma is None:
         W.data[:] = 1
         return W
-    sigma, typical = real("sigma", sigma), np.median(W.data)
+    sigma, typical = real("sigma", sigma), np.median(W.data) if W.nnz else 0.0
     if typical > sigma * np.sqrt(-2 * np.log(FAINTEST)):
         raise NeighborhoodError(
             f"sigma={sigma:g} leaves most edges with no weight, as the median edge is "

@@ -9,7 +9,7 @@ from ..checks import Array, as_array, as_points, check_d, check_dense, real, who
 from ..numerics.batches import slices, unit_of
 from ..numerics.eigen import centred_top_eigenvectors, signs
 from .pca import squared
-from .result import Embedding
+from .result import Embedding, recall
 
 KERNELS = ("gaussian", "polynomial", "linear")
 
@@ -35,7 +35,8 @@ class KernelPCAResult(Embedding):
             return kernel_matrix(X, self.points, self.kernel, self.sigma, self.degree) @ axes
 
         parts = [project(X_new[part]) for part in slices(len(X_new), len(Y) // 4 + 1)]
-        return unit * (np.vstack(parts) - project(self.points[:1]) + Y[0])
+        Y_new = unit * (np.vstack(parts) - project(self.points[:1]) + Y[0])
+        return recall(Y_new, X_new, self.Y, self.points)
 
 
 def kernel_pca(
@@ -59,12 +60,14 @@ def kernel_pca(
     if kernel not in KERNELS:
         raise ValueError(f"kernel={kernel!r}: kernel must be one of {KERNELS}.")
     d, degree = check_d(d, len(X)), whole("degree", degree, 1, 10)
-    sigma = _typical_radius(X) if sigma is None else real("sigma", sigma)
+    radius = _typical_radius(X)  # far from it, the kernel's values are lost in rounding
+    sigma = radius if sigma is None else real("sigma", sigma, radius / 1e4, radius * 1e3)
     G = kernel_matrix(X, X, kernel, sigma, degree)  # 1. inner products in feature space
     values, V = centred_top_eigenvectors(G, d)      # 2. top eigenvectors of H G H
     unit = sigma if kernel == "linear" else 1.0
     Y = V * np.sqrt(values) * unit                  # 3. scaled by √λ
-    return KernelPCAResult(Y * signs(Y, X), squared(unit, values), G, X.copy(), kernel, sigma, degree)
+    Y *= signs(Y, X)
+    return KernelPCAResult(Y, squared(unit, values), G, X.copy(), kernel, sigma, degree)
 
 
 def kernel_matrix(X: Array, points: Array, kernel: str, sigma: float, degree: int) -> Array:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ..checks import Array, as_array, as_points, check_d, check_dense
+from ..checks import Array, as_array, as_points, check_d, check_dense, warn
 from ..numerics.batches import unit_of
 from ..numerics.eigen import centred_top_eigenvectors
 from .pca import Projection, principal_components, squared
-from .result import Embedding
+from .result import Embedding, recall
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +26,8 @@ class MDSOfDistances(Embedding):
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Place new points, given as their distances (new × N) to the old ones."""
-        return triangulate(as_array(X_new, "X_new", len(self.D)), self.Y, self.D[0], self.Y[0])
+        D_new = as_array(X_new, "X_new", len(self.D))
+        return recall(triangulate(D_new, self.Y, self.D[0], self.Y[0]), D_new, self.Y, self.D)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,14 +65,17 @@ def mds(
         return MDSOfDistances(Y, eigenvalues, D)
     if X is None or distances is not None:
         raise ValueError("Give mds either the points, X, or distances=, but not both.")
-    X = as_points(X)  # for straight-line distances B = X Xᵀ, centred, so the answer is PCA's
+    X = as_points(X)
+    if X.shape[0] == X.shape[1] and not X.diagonal().any() and np.allclose(X, X.T, atol=0):
+        warn("X is taken as points, but looks like a matrix of distances. Pass it as distances=.")
+    # For straight-line distances B = X Xᵀ, centred, so the answer is PCA's.
     view = principal_components(X, check_d(d, len(X)))
     return MDSOfPoints(view.Y, view.eigenvalues * (len(X) - 1), view.mean, view.axes, X.copy())
 
 
 def gram_matrix(D: Array) -> Array:
     """B = −½ H D² H: the inner products of centred points that have the distances D."""
-    B = np.square(D, dtype=float)
+    B = np.square(np.asarray(D, dtype=float))
     B -= B.mean(axis=0)
     B -= B.mean(axis=1, keepdims=True)
     B *= -0.5
@@ -83,6 +87,7 @@ def classical_scaling(D: Array, d: int = 2) -> tuple[Array, Array]:
 
     Where an eigenvalue is not positive, it and its column are zero.
     """
+    D = np.asarray(D, dtype=float)
     unit = unit_of(D[0])
     S = D / unit
     S *= S
@@ -102,7 +107,8 @@ def triangulate(D_new: Array, anchors: Array, D_known: Array, y_known: Array) ->
 
 
 def _as_distances(distances: ArrayLike) -> Array:
-    check_dense(max(np.shape(distances), default=0) if np.ndim(distances) == 2 else 0)
+    if getattr(distances, "ndim", 0) == 2:
+        check_dense(np.shape(distances)[0])
     D = as_array(distances, "distances").copy()
     if D.shape[0] != D.shape[1]:
         raise ValueError(f"distances has shape {D.shape}, but must be square. Give points as X.")

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from ..checks import Array, check_d, real
 from ..graph import Graph, connected_graph
 from ..numerics.batches import principal_coordinates
+from ..numerics.neighbors import TIE
 from .result import mixture
 from .tangent import TangentResult, align, check_span, usable_patches
 
@@ -46,12 +47,14 @@ def _cost(w: Array, spread: Array, U: Array, eta: float) -> Array:
     sum α. Only their projector P and their total enter the cost, so they are never formed.
     """
     b, K = w.shape
-    large = np.column_stack([np.ones(b, dtype=bool), _outside(spread)[:, :-1] >= eta]) & (spread > 0)
+    large = spread > 0                                         # the directions to stay clear of
+    large[:, 1:] &= _outside(spread)[:, :-1] >= eta * (1 - TIE)
+    large[:, K - 1 :] = False                                  # every point keeps a weight vector
     U = U * large[:, None, :]
     s = K - large.sum(axis=1, keepdims=True)
     P1 = 1 - (U @ U.sum(axis=1)[..., None])[..., 0]  # P = I − U Uᵀ
-    alpha = np.maximum(np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(np.maximum(s, 1)), 1e-9)
-    total = np.column_stack([np.zeros(b), P1 / alpha * (s > 0)])
+    alpha = np.maximum(np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(s), 1e-9)
+    total = np.column_stack([np.zeros(b), P1 / alpha])
     shared = np.column_stack([-np.ones(b), (1 - alpha) * w])
     cross = shared[:, :, None] * (total + s / 2 * shared)[:, None, :]
     cost = cross + cross.mT

@@ -48,6 +48,8 @@ def embed_pieces(
     The gaps between the pieces mean nothing. A piece too small for the method is laid out by PCA.
     If the graph is in one piece, this is ``method(graph, d=d, **parameters)``.
     """
+    if not callable(method):
+        raise ValueError(f"method={method!r}: give the function itself, such as ml.isomap.")
     if getattr(method, "__name__", "") in ("pca", "kernel_pca", "mds"):
         raise ValueError(f"{method.__name__} uses no graph, so it has no pieces. Call it directly.")
     graph = as_graph(X, k)
@@ -82,7 +84,8 @@ def _to_scale(part: Embedding, points: Array) -> Array:
         return part.Y
     centred = points - points.mean(axis=0)
     unit = unit_of(centred)
-    return part.Y / np.linalg.norm(part.Y) * np.linalg.norm(centred / unit) * unit
+    Y = part.Y / unit_of(part.Y)
+    return Y / (np.linalg.norm(Y) or 1) * np.linalg.norm(centred / unit) * unit
 
 
 def _side_by_side(shapes: list[Array]) -> list[Array]:

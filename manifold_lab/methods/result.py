@@ -77,6 +77,13 @@ def mixture(offsets: Array, reg: float) -> Array:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
+def recall(Y_new: Array, X_new: Array, Y: Array, X: Array) -> Array:
+    """Y_new, except that a row of X_new that is also a row of X gets exactly its row of Y."""
+    rows = {hash((x + 0.0).tobytes()): i for i, x in enumerate(X)}  # −0.0 + 0.0 is 0.0
+    i = np.array([rows.get(hash((x + 0.0).tobytes()), 0) for x in X_new])
+    return np.where((X[i] == X_new).all(axis=1, keepdims=True), Y[i], Y_new)
+
+
 def by_row(Y: Array, graph: Graph) -> Array:
     """Y with its signs settled and a row for each input row: duplicates share their coordinates."""
     return (Y * signs(Y, graph.points))[graph.index]

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import Array, NeighborhoodError, check_d
+from ..checks import Array, NeighborhoodError, check_d, listing, warn
 from ..graph import Graph, connected_graph
-from ..numerics.batches import add_blocks, principal_coordinates
+from ..numerics.batches import ZERO, add_blocks, principal_coordinates
 from ..numerics.eigen import bottom_eigenvectors
 from .result import GraphEmbedding, by_row
 
@@ -61,8 +61,8 @@ def hessian_lle(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> Tange
             Q = U[..., a] * U[..., b]               # the d (d + 1) / 2 quadratic functions,
             Q -= Q.mean(axis=1, keepdims=True)      # less their constant
             Q -= U @ (U.mT @ Q)                     # and linear parts,
-            _, H = principal_coordinates(Q)         # made orthonormal, estimate the Hessian
-            yield members, H @ H.mT
+            size, H = principal_coordinates(Q)      # made orthonormal, estimate the Hessian
+            yield members, (H * (size > ZERO)[:, None]) @ H.mT
 
     return align(graph, costs(), d)
 
@@ -79,14 +79,17 @@ def tangent_coordinates(graph: Graph, d: int, least: int) -> Patches:
 
 
 def usable_patches(graph: Graph, d: int, least: int) -> Patches:
-    """Yield the members and offsets of patches with `least` neighbours; smaller ones say nothing."""
+    """Yield patches' members and offsets. Most must have `least` neighbours.
+
+    A patch of only d + 1 points fits any coordinates, so it is passed over.
+    """
     if np.median(np.diff(graph.lengths.indptr)) < least:
         raise NeighborhoodError(
             f"{graph.rule} is too small: for d = {d} this method needs at least {least} "
             "neighbours at most points. Use larger neighbourhoods, or a smaller d."
         )
     for centres, neighbors, offsets in graph.patches():
-        if neighbors.shape[1] >= least:
+        if neighbors.shape[1] > d:
             yield np.column_stack([centres, neighbors]), offsets
 
 
@@ -104,12 +107,20 @@ def align(graph: Graph, costs: Iterable[tuple[Array, Array]], d: int) -> Tangent
     n = len(graph)
     A = add_blocks(costs, n)
     eigenvalues, Y = bottom_eigenvectors(A, d)
-    free = 1e-15 * A.diagonal().max()
+    free = 1e-14 * A.diagonal().max()
     if A.diagonal().min() <= free or (
         eigenvalues[-1] <= free and d + 1 < n and bottom_eigenvectors(A, d + 1)[0][-1] <= free
     ):
         raise NeighborhoodError(
-            f"At {graph.rule} the patches overlap too little to hold one another in place, so the "
-            "answer is not determined. Use larger neighbourhoods."
+            f"At {graph.rule} the patches do not hold one another in place, so the answer for "
+            f"d = {d} is not determined. They overlap too little, or too many of them are the "
+            "same. Use larger neighbourhoods (but well short of all the points), or another d."
+        )
+    # A unit vector that is spread evenly over c points has Σ y⁴ = 1 / c.
+    if (lumps := np.square(Y * Y).sum(axis=0) > max(0.1, 50 / n)).any():
+        rows = np.flatnonzero(np.abs(Y[graph.index][:, lumps]).max(axis=1) > 0.2)
+        warn(
+            f"At {graph.rule}, a few loosely held points (row {listing(rows)}) fill an axis of "
+            "the embedding. Use larger neighbourhoods, or drop them."
         )
     return TangentResult(by_row(Y, graph), eigenvalues, graph, A)

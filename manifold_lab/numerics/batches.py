@@ -46,7 +46,10 @@ def principal_coordinates(Z: Array) -> tuple[Array, Array]:
     values, vectors = values[..., ::-1], vectors[..., ::-1]
     real = values > ZERO * values[..., :1]
     if tall:
-        return values * real, Z @ (vectors / np.sqrt(np.where(real, values, np.inf))[..., None, :])
+        vectors = Z @ (vectors / np.sqrt(np.where(real, values, np.inf))[..., None, :])
+    thin = (real & (values < 1e-8 * values[..., :1])).any(axis=-1)
+    if thin.any():  # squaring cost these half their digits
+        vectors[thin] = np.linalg.svd(Z[thin], full_matrices=False)[0]
     return values * real, vectors * real[..., None, :]
 
 
@@ -62,7 +65,7 @@ def solve_gram(Z: Array, ridge: Array) -> Array:
 
 
 def add_blocks(stacks: Iterable[tuple[Array, Array]], n: int) -> sparse.csr_array:
-    """Add blocks (b, K, K) into an n × n matrix, each at the rows and columns of its members (b, K)."""
+    """Add blocks (b, K, K) into an n × n matrix, at the places of their members (b, K)."""
     sums: list[sparse.csr_array] = []
     for members, blocks in stacks:
         # Stack the blocks' rows, then add up those of each member by one sparse product.
@@ -72,6 +75,6 @@ def add_blocks(stacks: Iterable[tuple[Array, Array]], n: int) -> sparse.csr_arra
         stacked = sparse.csr_array((blocks.ravel(), columns, K * starts), shape=(b * K, n))
         owners = sparse.csc_array((np.ones(b * K), members.ravel(), starts), shape=(n, b * K))
         sums.append(owners.tocsr() @ stacked)
-        while len(sums) > 1 and sums[-2].nnz < 2 * sums[-1].nnz:  # add like to like, as a merge sort
+        while len(sums) > 1 and sums[-2].nnz < 2 * sums[-1].nnz:  # like to like, as in merge sort
             sums.append(sums.pop() + sums.pop())
     return reduce(add, reversed(sums))

@@ -13,21 +13,22 @@ from .factor import factorize
 from .lanczos import Operator, is_small, lanczos
 
 
-def top_eigenvectors(multiply: Operator, n: int, d: int) -> tuple[Array, Array]:
+def top_eigenvectors(multiply: Operator, n: int, d: int, noise: float = 0.0) -> tuple[Array, Array]:
     """The d largest eigenvalues of a symmetric operator, and their eigenvectors (n × d).
 
-    Where the eigenvalue is not positive, both are zero.
+    Where the eigenvalue is not positive, beyond the operator's rounding `noise`, both are zero.
     """
-    values, vectors = lanczos(multiply, n, d)
-    positive = values > ZERO * values[0]
+    values, vectors = lanczos(multiply, n, d, noise=noise)
+    positive = values > ZERO * values[0] + noise
     return np.where(positive, values, 0.0), vectors * signs(vectors) * positive
 
 
 def centred_top_eigenvectors(S: Array, d: int, times: float = 1.0) -> tuple[Array, Array]:
     """The top of times × H S H, where H subtracts the mean. Centring the vectors spares a copy."""
     constant = np.full(len(S), len(S) ** -0.5)
+    noise = 1e-15 * np.abs(S[0]).sum()  # what centring cancels still leaves its rounding
     return top_eigenvectors(
-        lambda V: times * _without(constant, (_without(constant, V).T @ S).T), len(S), d
+        lambda V: times * _without(constant, (_without(constant, V).T @ S).T), len(S), d, noise
     )
 
 
@@ -110,8 +111,13 @@ def _solutions(
     """Yield the eigenvectors by each route that applies, quickest first."""
     n, ceiling = A.shape[0], abs(A).sum(axis=1).max()  # no eigenvalue is above the ceiling
 
-    def top(multiply: Operator, steps: int = 2000) -> tuple[Array, Array]:
-        values, V = lanczos(lambda V: _without(constant, multiply(_without(constant, V))), n, d, steps)
+    def top(multiply: Operator, steps: int = 2000, blur: float = 0.0) -> tuple[Array, Array]:
+        def projected(V: Array) -> Array:
+            return _without(constant, multiply(_without(constant, V)))
+
+        values, V = lanczos(projected, n, d, steps, blur)
+        if blur:  # a nearly singular solve leaves a little roughness, which one more removes
+            V = np.linalg.qr(projected(V))[0]
         return values, _without(constant, V)
 
     if is_small(n, d):  # lift the constant to the top of the spectrum, and decompose in full
@@ -128,7 +134,7 @@ def _solutions(
                 yield V
     # The smallest eigenvalues of A are the largest of its inverse, and there they lie far apart.
     shift = 1e-12 * np.median(A.diagonal()) + 1e-15 * ceiling
-    yield top(factorize(A + shift * sparse.eye_array(n)).solve)[1]
+    yield top(factorize(A + shift * sparse.eye_array(n)).solve, blur=1e-16 * ceiling)[1]
 
 
 def _without(u: Array, V: Array) -> Array:

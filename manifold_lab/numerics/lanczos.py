@@ -15,11 +15,14 @@ def is_small(n: int, d: int) -> bool:
     return n <= 100 + 10 * d
 
 
-def lanczos(multiply: Operator, n: int, d: int, steps: int = 2000) -> tuple[Array, Array]:
+def lanczos(
+    multiply: Operator, n: int, d: int, steps: int = 2000, blur: float = 0.0, noise: float = 0.0
+) -> tuple[Array, Array]:
     """The d largest eigenvalues, falling, and their eigenvectors (n × d).
 
     Grows a basis from V, MV, M²V, … and solves the small problem on it. One start vector can
     miss a repeated eigenvalue, as a square grid has; the d columns of V cannot.
+    It asks for no more than rounding allows: M is known to within `noise`, M⁻¹ to within `blur`.
     """
     if is_small(n, d):
         values, vectors = np.linalg.eigh(multiply(np.eye(n)))
@@ -35,7 +38,8 @@ def lanczos(multiply: Operator, n: int, d: int, steps: int = 2000) -> tuple[Arra
         values, vectors = np.linalg.eigh(T[:size, :size])
         values, vectors = values[::-1], vectors[:, ::-1]
         residuals = np.linalg.norm(R @ vectors[-d:, :d], axis=0)
-        if (residuals <= TOLERANCE * np.abs(values[:d]) + 1e-15 * np.abs(values).max()).all():
+        allowed = (TOLERANCE + blur * np.abs(values[:d])) * np.abs(values[:d])
+        if (residuals <= allowed + noise + 1e-15 * np.abs(values).max()).all():
             return values[:d], V.T @ vectors[:, :d]
         block = _orthonormal(Q.T, V)
         if size >= most:  # start again from the best half

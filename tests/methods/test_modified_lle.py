@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+from sklearn.manifold import locally_linear_embedding
+
+import manifold_lab as ml
+
+
+@pytest.mark.parametrize("columns", [3, 20])  # fewer than K, and more
+def test_modified_lle_agrees_with_scikit_learn(sheet, columns, same):
+    X = np.hstack([sheet, np.random.default_rng(0).normal(0, 0.02, (300, columns - 3))])
+    Y, cost = locally_linear_embedding(
+        X, n_neighbors=10, n_components=2, method="modified", eigen_solver="dense"
+    )
+    result = ml.modified_lle(X, k=10)
+    same(result.Y, Y, 1e-5, up_to_sign=True)
+    assert result.eigenvalues.sum() == pytest.approx(cost, rel=1e-5)
+
+
+def test_every_point_keeps_a_weight_vector_at_the_least_k():
+    angle = 2 * np.pi * np.arange(60) / 60
+    result = ml.modified_lle(np.column_stack([np.cos(angle), np.sin(angle)]), k=2, d=1)
+    assert np.allclose(result.A.diagonal(), result.A[0, 0]) and result.A[0, 0] > 0.5

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import dijkstra
+
+import manifold_lab as ml
+from manifold_lab.numerics.paths import _elimination_order, all_shortest_paths
+
+GRAPHS = {
+    "two points": lambda: ml.knn_graph([[0], [1]], 1),
+    "chain": lambda: ml.knn_graph(np.arange(100.0)[:, None] ** 2, 1),
+    "complete": lambda: ml.knn_graph(ml.s_curve(60), 59),
+    "surface": lambda: ml.knn_graph(ml.swiss_roll(600), 8),
+    "ties": lambda: ml.knn_graph(ml.punctured_sphere(400), 4),
+    "uneven": lambda: ml.radius_graph(ml.gaussian_bump(400), 1.8),
+    "high-dimensional": lambda: ml.knn_graph(ml.pure_noise(700, dimensions=30), 8),
+}
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_elimination_gives_dijkstras_distances(name):
+    G = GRAPHS[name]().undirected
+    D = all_shortest_paths(G)
+    np.testing.assert_allclose(D, dijkstra(G), rtol=1e-12)
+    assert np.array_equal(D, D.T)
+
+
+def test_only_high_dimensional_graphs_leave_a_core_to_dijkstra():
+    assert _elimination_order(GRAPHS["surface"]().undirected)[1] == 599
+    assert 0 < _elimination_order(GRAPHS["high-dimensional"]().undirected)[1] < 600
+
+
+def test_edges_that_a_detour_beats_are_not_used():
+    G = GRAPHS["surface"]().undirected.copy()
+    G.data = np.random.default_rng(0).lognormal(0, 2, G.nnz)
+    G = G + G.T
+    np.testing.assert_allclose(all_shortest_paths(G), dijkstra(G), rtol=1e-12)

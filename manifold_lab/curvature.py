@@ -24,7 +24,7 @@ from .tangents import (
 )
 
 NEAR, WIDE = 12, 20  # neighbours that give a point its plane, and the surface its dimension
-STEEPEST = 0.8       # the sine of 53°: the most that the chord of a bend may rise
+LOW = 1.2            # a short edge may rise by this many times the length of a typical one
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -128,7 +128,6 @@ class Edges:
     chords: Array  # the straight length
     arcs: Array    # the length along the surface
     slopes: Array  # the sine of the angle with the plane at its steeper end
-    skews: Array   # the same with the plane halfway between its ends: 0 on any even bend
     short: Array   # whether one end is among the NEAR nearest of the other
 
     def matrix(self, values: Array) -> sparse.csr_array:
@@ -146,28 +145,26 @@ def measure_edges(graph: Graph, near: Graph, tangents: Array) -> Edges:
     """Compare each edge with the planes at its ends, once the points have settled on the surface."""
     upper, points = sparse.triu(graph.undirected, format="coo"), settle(near, tangents)
     (i, j), chords = upper.coords, upper.data
-    arcs, slopes, skews = np.empty((3, len(i)))
+    arcs, slopes = np.empty((2, len(i)))
     for part in slices(len(i), tangents[0].size, "Edges"):
         e = (points.take(i[part], axis=0) - points.take(j[part], axis=0)) / chords[part, None]
-        a, b = (shadow(e, tangents.take(end[part], axis=0)) for end in (i, j))
         length = np.maximum(norm(e), 0.1)  # points that settle on one spot stay distinct
-        rises = np.array([norm(e - a), norm(e - b)]) / length
-        middle = (a + b) / np.maximum(norm(a + b), 1e-9)[:, None]
-        slopes[part], skews[part] = rises.max(axis=0), norm(e - shadow(e, middle[..., None])) / length
-        # A circular arc that leaves its chord at the angle θ is θ / sin θ times as long.
-        theta = np.arcsin(np.minimum(rises.mean(axis=0), STEEPEST))
-        arcs[part] = chords[part] * length / np.sinc(theta / np.pi)
+        sines = [norm(e - shadow(e, tangents.take(end[part], axis=0))) / length for end in (i, j)]
+        # A circular arc that leaves its chord at the angle θ is θ / sin θ times as long. An edge
+        # steeper than 53° is noise, not a bend.
+        theta = np.arcsin(np.minimum(np.mean(sines, axis=0), 0.8))
+        arcs[part], slopes[part] = chords[part] * length / np.sinc(theta / np.pi), np.maximum(*sines)
     radii = patch_radii(near) * (1 + TIE)
     short = chords <= np.maximum(radii[i], radii[j])
-    return Edges(len(graph), i, j, chords, arcs, slopes, skews, short)
+    return Edges(len(graph), i, j, chords, arcs, slopes, short)
 
 
 def trusted_edges(edges: Edges) -> Array:
     """The short edges that stay on the surface, and as few more as keep the graph in one piece."""
-    level, heights = edges.slopes <= STEEP, edges.slopes * edges.chords
-    bend = (edges.slopes <= STEEPEST) & (edges.skews <= STEEP / 2)
-    noise = heights <= 4 * _median(heights[edges.short])
-    keep = edges.short & (level | bend | noise)
+    level = edges.slopes <= STEEP
+    # Noise and tight bends make edges steep too, but do not lift them as high as another layer.
+    low = edges.slopes * edges.chords <= LOW * _median(edges.chords[edges.short])
+    keep = edges.short & (level | low)
     keep |= level & edges.between_pieces(keep)  # tight bursts have no short edge between them
     if edges.between_pieces(keep).any():        # join what is left by the shortest edges
         tree = minimum_spanning_tree(edges.matrix(1 + ~keep * edges.chords / edges.chords.max()))
@@ -176,13 +173,13 @@ def trusted_edges(edges: Edges) -> Array:
 
 
 def confirm(edges: Edges, trusted: Array) -> Array:
-    """Add each level or short edge whose ends a few trusted steps join: it is no short circuit.
+    """Add each level edge whose ends a few trusted steps join: it is no short circuit.
 
     A long edge can graze the next layer at a low angle, but no short walk leads there.
     """
     keep, steps = trusted.copy(), edges.matrix(trusted)
     for _ in range(3):
-        waiting = ~keep & (edges.short | (edges.slopes <= STEEP))
+        waiting = ~keep & (edges.slopes <= STEEP)
         if waiting.any():
             walks, i, j = edges.matrix(keep) @ steps, edges.i[waiting], edges.j[waiting]
             keep[waiting] = walks[i, j] + walks[j, i] > 0

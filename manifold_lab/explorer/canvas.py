@@ -1,8 +1,10 @@
 """The picture on the page: one matplotlib figure, sent as an image, with a pointer over it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import ipywidgets as widgets
@@ -14,11 +16,14 @@ from PIL import Image
 from ..checks import Array
 from ..plots.cloud import CAMERA, Camera
 from ..plots.images import grey_pictures
+from ..plots.panels import Panel
 from ..plots.sheet import WIDTH, Cell, Sheet
 from ..plots.style import INK, RED
-from ..scene import Scene
+from ..scene import SUMMARIES, Scene
 
 DPI = 150  # 1.5 pixels for each of the page's, for sharp text on a projector
+DEGREES_PER_INCH = 50
+Place = Sequence[float]  # shares of the picture's width and height, from its lower left corner
 
 
 class Pointer(anywidget.AnyWidget):
@@ -41,22 +46,36 @@ class Canvas(widgets.Box):
         self.pointer = Pointer()
         super().__init__([self.image, self.pointer], layout={"max_width": f"{100 * WIDTH:.0f}px"})
         self.add_class("manifold-canvas")
+        self._cameras: dict[str, Camera] = {}
+        self._grip: tuple[Place, Camera] = (), CAMERA  # where the drag began, and the camera then
 
     def use(self, sheet: Sheet) -> None:
         """Start on a new layout."""
         self.sheet, figure = sheet, sheet.figure
         figure.set_dpi(DPI)
-        figure.draw_artist(figure.patch)
-        for legend in figure.legends:
-            figure.draw_artist(legend)
-        self._blank = self._pixels.copy()
-        self._painted = self._blank.copy()
+        for artist in (figure.patch, *figure.legends):
+            figure.draw_artist(artist)
+        self._blank, self._painted = self._pixels.copy(), self._pixels.copy()
         self._shown: list[tuple[Scene, Camera] | None] = [None] * len(sheet.cells)
+        self._epoch = object()  # frames are remembered for one layout and one set of cameras
 
-    def paint(self, scene: Scene, cameras: dict[str, Camera]) -> None:
+    def frame(self, scene: Scene, hovered: int | None = None) -> tuple[bytes, list[str]]:
+        """The scene as a JPEG, with the hovered row marked, and the panels' notes."""
+
+        def make() -> tuple[bytes, list[str]]:
+            self.paint(scene)
+            marks = [] if hovered is None else self._marks(scene, hovered)
+            return self._encode(marks), self.sheet.notes
+
+        return SUMMARIES.get((self._epoch, scene, hovered), make)
+
+    def paint(self, scene: Scene) -> None:
         """Bring each cell up to date, if it is not."""
         for i, cell in enumerate(self.sheet.cells):
-            wanted = scene, cameras.get(cell.panel.name, CAMERA)
+            wanted = (
+                scene if cell.panel.moves(scene) else Scene(scene.data),
+                self.camera(cell.panel),
+            )
             if self._shown[i] != wanted:
                 self._shown[i] = None
                 cell.draw(*wanted)
@@ -69,26 +88,41 @@ class Canvas(widgets.Box):
         for i, cell in enumerate(self.sheet.cells):
             cell.fail("" if i else reason)
             self._paint(cell)
-        self.image.value = self.encode()
+        self.image.value = self._encode([])
 
-    def encode(self, marks: Sequence[Artist] = ()) -> bytes:
-        """The painted cells as a JPEG, with marks on top that are then removed."""
-        pixels = self._painted
-        if marks:
-            pixels = self._pixels
-            pixels[:] = self._painted
-            for mark in marks:
-                self.sheet.figure.draw_artist(mark)
-                mark.remove()
-        image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)
-        image.save(jpeg := BytesIO(), "JPEG", quality=90, subsampling=0)
-        return jpeg.getvalue()
+    def camera(self, panel: Panel) -> Camera:
+        """The angle from which a panel is seen."""
+        return self._cameras.get(panel.name, CAMERA)
 
-    def highlight(self, scene: Scene, row: int, neighbors: Array) -> list[Artist]:
+    def turn(self, start: Place, end: Place) -> None:
+        """Turn the 3-D panel on which a drag started."""
+        if (cell := self._cell_at(start)) and cell.drawn.cloud and cell.drawn.cloud.turns:
+            if self._grip[0] != start:
+                self._grip = start, self.camera(cell.panel)
+            inches = np.subtract(end, start[:2]) * self.sheet.figure.get_size_inches()
+            azimuth, elevation = self._grip[1] - DEGREES_PER_INCH * inches
+            self._cameras[cell.panel.name] = azimuth, float(np.clip(elevation, -90, 90))
+            self._epoch = object()
+
+    def row_at(self, place: Place) -> int | None:
+        """The row of the data that is drawn nearest to a place, if any is close."""
+        if not ((cell := self._cell_at(place)) and cell.drawn.cloud):
+            return None
+        spots = cell.ax.transData.transform(cell.drawn.cloud.xy)
+        gaps = np.hypot(*(spots - self.sheet.figure.bbox.size * place[:2]).T)
+        return int(gaps.argmin()) if gaps.min() < 0.2 * DPI else None
+
+    def _cell_at(self, place: Place) -> Cell | None:
+        x, y = self.sheet.figure.get_size_inches() * place[:2]
+        return next((cell for cell in self.sheet.cells if cell.box.contains(x, y)), None)
+
+    def _marks(self, scene: Scene, row: int) -> list[Artist]:
         """Marks for a row and its neighbours in every panel, and its picture if it has one."""
-        marks: list[Artist] = []
+        neighbors, marks = np.empty(0, dtype=int), list[Artist]()
+        with suppress(ValueError):  # there is no graph at this K
+            neighbors = scene.rows[scene.graph.neighbors(scene.graph.index[row])]
         for cell in self.sheet.cells:
-            if (cloud := cell.drawn.cloud) and len(cloud.xy) == len(scene.data):
+            if cloud := cell.drawn.cloud:
                 before = len(cell.ax.lines)
                 cloud.join([(row, neighbor) for neighbor in neighbors], INK, 0.8)
                 cloud.mark(neighbors, INK, 6, mew=1.1)
@@ -96,28 +130,17 @@ class Canvas(widgets.Box):
                 marks += cell.ax.lines[before:]
         if scene.data.image_shape:
             grey = grey_pictures(scene.data, [row])[0]
-            zoom = max(1, int(0.75 * DPI) // max(grey.shape))
-            grey = np.pad(grey.repeat(zoom, axis=0).repeat(zoom, axis=1), 2)
-            top = len(self._painted) - int(0.35 * DPI) - len(grey)
-            marks.append(self.sheet.figure.figimage(grey, 10, top, cmap="gray", vmin=0, vmax=1))
+            pixels = np.linspace(0, len(grey), int(0.8 * DPI), endpoint=False).astype(int)
+            across = np.arange(0, grey.shape[1], len(grey) / len(pixels)).astype(int)
+            grey = np.pad(grey[pixels].take(across, axis=1, mode="clip"), 2)
+            bottom = len(self._painted) - int(0.4 * DPI) - len(grey)
+            marks.append(self.sheet.figure.figimage(grey, 10, bottom, cmap="gray", vmin=0, vmax=1))
         return marks
-
-    def cell_at(self, place: Sequence[float]) -> Cell | None:
-        """The cell under a place, given as shares of the width and height."""
-        x, y = self.sheet.figure.get_size_inches() * place[:2]
-        return next((cell for cell in self.sheet.cells if cell.box.contains(x, y)), None)
-
-    def row_at(self, place: Sequence[float]) -> int | None:
-        """The row of the data that is drawn nearest to a place, if any is close."""
-        if not ((cell := self.cell_at(place)) and cell.drawn.cloud):
-            return None
-        spots = cell.ax.transData.transform(cell.drawn.cloud.xy)
-        gaps = np.hypot(*(spots - self.sheet.figure.bbox.size * place[:2]).T)
-        return int(gaps.argmin()) if gaps.min() < 0.2 * DPI else None
 
     @property
     def _pixels(self) -> Array:
-        return np.asarray(self.sheet.figure.canvas.get_renderer().buffer_rgba())  # type: ignore[attr-defined]
+        agg: Any = self.sheet.figure.canvas
+        return np.asarray(agg.get_renderer().buffer_rgba())
 
     def _paint(self, cell: Cell) -> None:
         left, bottom, right, top = np.round(cell.box.extents * DPI).astype(int)
@@ -127,3 +150,14 @@ class Canvas(widgets.Box):
         for artist in (cell.ax, cell.title, cell.caption, cell.reason):
             self.sheet.figure.draw_artist(artist)
         self._painted[region] = self._pixels[region]
+
+    def _encode(self, marks: Sequence[Artist]) -> bytes:
+        """The painted cells as a JPEG, with marks on top, which are then removed."""
+        pixels = self._pixels
+        pixels[:] = self._painted
+        for mark in marks:
+            self.sheet.figure.draw_artist(mark)
+            mark.remove()
+        image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)
+        image.save(jpeg := BytesIO(), "JPEG", quality=90, subsampling=0)
+        return jpeg.getvalue()

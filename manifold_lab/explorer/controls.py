@@ -63,15 +63,16 @@ def preset(control: Any, value: Any) -> None:
 
 
 def _look(width: int) -> dict[str, Any]:
-    return {"layout": {"width": f"{width}px", "margin": "2px 8px"}, "style": {"description_width": "initial"}}
+    layout = {"width": f"{width}px", "margin": "2px 8px"}
+    return {"layout": layout, "style": {"description_width": "initial"}}
 
 
 def slider(label: str, low: float, high: float, value: float, width: int = 240) -> Any:
     """A slider over whole numbers if both ends are ints; else over 100 steps."""
     if isinstance(low, int) and isinstance(high, int):
         return widgets.IntSlider(value, min=low, max=high, description=label, **_look(width))
-    step = (high - low) / 100
-    return widgets.FloatSlider(value, min=low, max=high, step=step, description=label, **_look(width))
+    span = {"min": low, "max": high, "step": (high - low) / 100}
+    return widgets.FloatSlider(value, description=label, **span, **_look(width))
 
 
 def switch(label: str, tooltip: str) -> widgets.ToggleButton:

@@ -1,4 +1,4 @@
-"""A live figure: controls make a Scene, and the canvas shows its panels."""
+"""A live figure: the board's controls make a Scene, and the canvas shows its panels."""
 
 import html
 from collections.abc import Iterator, Sequence
@@ -7,28 +7,23 @@ from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 from matplotlib.figure import Figure
+from threadpoolctl import ThreadpoolController
 
-from ..datasets.catalog import PICTURES, SURFACES, named
-from ..datasets.dataset import Dataset
 from ..datasets.pictures import DataUnavailable
-from ..diagnostics.choose_k import suggest_k
-from ..graph import DEFAULT_K
 from ..methods.result import Embedding
 from ..methods.table import METHODS
-from ..numerics.batches import unit_of
-from ..plots.cloud import CAMERA, Camera
 from ..plots.figures import data_notes, still
 from ..plots.panels import Panel, colors, method_panel
 from ..plots.sheet import Sheet, as_panel, in_rows
 from ..progress import progress
-from ..scene import SUMMARIES, Scene, noting
+from ..scene import Scene
+from .board import Board
 from .canvas import Canvas
-from .controls import OWN, preset, rungs, switch
 
 MATRICES = [as_panel(name) for name in ("D", "W", "A", "L", "spectrum")]
-STILL = "This is a still picture. To make it live, run this notebook in JupyterLab: see the README."
+STILL = "This is a still picture. To make it live, open the lesson in JupyterLab and run its cells."
+BLAS = ThreadpoolController()
 
 
 class Live(widgets.VBox):
@@ -42,53 +37,22 @@ class Live(widgets.VBox):
     figure : a new matplotlib Figure of what is on screen.
     """
 
-    def __init__(
-        self,
-        own: Dataset | None,
-        panels: Sequence[Panel],
-        controls: dict[str, Any],
-        front: Sequence[str],
-        more: Sequence[str],
-        presets: dict[str, Any],
-    ) -> None:
-        self.controls, self.k, self.d = controls, controls["k"], controls["d"]
+    def __init__(self, board: Board, panels: Sequence[Panel]) -> None:
+        self.controls, self.k, self.d = board.controls, board.controls["k"], board.controls["d"]
         self.canvas, self.caption = Canvas(), widgets.HTML(layout={"max_width": "1000px"})
-        self.more = switch("More…", "Data, methods and their parameters")
-        self.suggestion = widgets.Button(tooltip="Use this K", layout={"width": "130px"})
-        self._prepare = widgets.Button(description="Prepare every K", layout={"width": "auto"})
-        self._own, self._panels, self._front, self._more = own, panels, front, more
-        self._bars = [widgets.Box(layout={"flex_flow": "row wrap"}) for _ in range(3)]
-        super().__init__([*self._bars, self.canvas, self.caption])
-        self._cameras: dict[str, Camera] = {}
-        self._picked: tuple[int, ...] = tuple(presets.pop("picked", ()))
-        self._grip: Any = None  # where the current drag began, and the camera then
-        self._layout: Any = None
-        self._hovered: int | None = None
-        self._data: Dataset | None = None
-        self._busy = True
-        for name in ("data", "n", "noise", "seed"):
-            preset(controls[name], presets.pop(name, controls[name].value))
-        self._load()
-        for name, value in presets.items():
-            preset(controls[name], value)
-        self._busy = False
-        for control in [*controls.values(), self.more]:
+        super().__init__([*board.bars, self.canvas, self.caption])
+        self._board, self._panels, self._busy = board, panels, False
+        self._layout: object = None
+        for control in [*self.controls.values(), board.opener]:
             control.observe(self.refresh, "value")
         self.canvas.pointer.observe(self._point, "state")
-        self.suggestion.on_click(lambda _: preset(self.k, self._suggested))
-        self._prepare.on_click(lambda _: self.prepare())
+        board.prepare.on_click(lambda _: self.prepare())
         self.refresh()
 
     @property
     def scene(self) -> Scene:
         """The current settings."""
-        values = {name: control.value for name, control in self.controls.items()}
-        if not values.pop("use_radius"):
-            del values["radius"]
-        values["sigma"] = values["sigma"] or None
-        for name in ("data", "n", "noise", "seed", "methods", "matrices"):
-            del values[name]
-        return Scene.of(self._load(), picked=self._picked, **values)
+        return self._board.scene
 
     @property
     def results(self) -> dict[str, Embedding]:
@@ -104,50 +68,60 @@ class Live(widgets.VBox):
         """What is on screen, as a matplotlib Figure of your own."""
         return self._still()
 
-    def refresh(self, change: Any = None) -> None:
+    def refresh(self, change: object = None) -> None:
         """Show the current settings."""
-        if self._busy:
-            return
-        with self._reporting():
-            scene = self.scene
-            self._arrange(scene)
-            layout = tuple(tuple(p.method or p for p in row) for row in self._rows()), scene.data
-            if layout != self._layout:
-                self.canvas.use(Sheet(self._rows(), colors(scene)[1], self._height()))
-                self._layout, self._epoch = layout, object()
-            self._show(scene)
+        if not self._busy:  # new data moves other sliders, which need no pictures of their own
+            with self._working():
+                self._show(self._lay_out())
 
     def prepare(self) -> None:
         """Draw every value of K now, so that the slider answers at once during a lecture."""
-        with self._reporting():
-            scene = self.scene
+        with self._working():
+            scene = self._lay_out()
             for k in progress(range(self.k.min, self.k.max + 1), "Preparing"):
-                self.caption.value = f"Preparing K = {k} of {self.k.max} …"
-                self._frame(replace(scene, k=k))
+                self._say([f"Preparing K = {k} of {self.k.max} …"])
+                self.canvas.frame(replace(scene, k=k))
             self._show(scene)
 
-    def _show(self, scene: Scene) -> None:
-        self.canvas.image.value, notes = self._frame(scene)
-        self._hovered = None
+    def _point(self, change: Any) -> None:
+        """Follow the pointer: a drag turns a 3-D panel, a click picks a point, a hover marks it."""
+        canvas, state = self.canvas, change.new
+        fresh = {name for name in state if state[name] != change.old.get(name)}
+        with self._working():
+            canvas.paint(scene := self._lay_out())
+            if "drag" in fresh:
+                canvas.turn(*state["drag"])
+            if "click" in fresh and any(panel.picks for panel in self._panels):
+                if (row := canvas.row_at(state["click"])) is not None:
+                    self._board.picked = (*self._board.picked, row)[-2:]
+                    canvas.paint(scene := self.scene)
+            self._show(scene, canvas.row_at(state["hover"]) if state.get("hover") else None)
+
+    def _lay_out(self) -> Scene:
+        """Bring the board and the canvas's cells up to date, and return the scene."""
+        scene, rows = self.scene, self._rows()
+        self._board.arrange(scene, [panel.method for row in rows for panel in row])
+        layout = [[panel.method or panel for panel in row] for row in rows], scene.data
+        if layout != self._layout:
+            self.canvas.use(Sheet(rows, colors(scene)[1], self._height()))
+            self._layout = layout
+        return scene
+
+    def _show(self, scene: Scene, hovered: int | None = None) -> None:
+        self.canvas.image.value, notes = self.canvas.frame(scene, hovered)
         self._say([*data_notes(scene.data), *notes])
 
-    def _frame(self, scene: Scene) -> tuple[bytes, list[str]]:
-        def make() -> tuple[bytes, list[str]]:
-            self.canvas.paint(scene, self._cameras)
-            return self.canvas.encode(), self.canvas.sheet.notes
-
-        return SUMMARIES.get((self._epoch, scene), make)
-
     def _say(self, notes: Sequence[str]) -> None:
-        text = "<br>".join(map(html.escape, notes))
-        self.caption.value = f'<div style="line-height: 1.4; min-height: 4.2em">{text}</div>'
+        style = "line-height: 1.4; height: 4.2em; overflow: auto"
+        self.caption.value = f'<div style="{style}">{"<br>".join(map(html.escape, notes))}</div>'
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _working(self) -> Iterator[None]:
         """Whatever stops the work, the picture says so, and is never left stale."""
         self._busy = True
         try:
-            yield
+            with BLAS.limit(limits=1):  # at these sizes, more threads only fight the browser
+                yield
         except BaseException as error:
             expected = isinstance(error, DataUnavailable | KeyboardInterrupt)
             reason = str(error) if expected else f"{type(error).__name__}: {error}"
@@ -160,63 +134,6 @@ class Live(widgets.VBox):
         finally:
             self._busy = False
 
-    def _point(self, change: Any) -> None:
-        """Follow the pointer: a drag turns a 3-D panel, a click picks a point, a hover marks it."""
-        with self._reporting():
-            state, scene, canvas = change.new, self.scene, self.canvas
-            fresh = {name for name in state if state[name] != change.old.get(name)}
-            canvas.paint(scene, self._cameras)
-            if "drag" in fresh and (cell := canvas.cell_at(state["drag"][0])):
-                (start, end), name = state["drag"], cell.panel.name
-                if cell.drawn.cloud and cell.drawn.cloud.turns:
-                    if not self._grip or self._grip[0] != start:
-                        self._grip = start, self._cameras.get(name, CAMERA)
-                    inches = np.subtract(end, start[:2]) * canvas.sheet.figure.get_size_inches()
-                    azimuth, elevation = self._grip[1] - 50 * inches
-                    self._cameras[name] = azimuth, float(np.clip(elevation, -90, 90))
-                    self._epoch = object()  # frames drawn from the old angle no longer serve
-                    self._show(scene)
-            if "click" in fresh and (row := canvas.row_at(state["click"])) is not None:
-                if any(panel.name in ("path", "flat_path", "weights") or panel.ticks for panel in self._panels):
-                    self._picked = (*self._picked, row)[-2:]
-                    self._show(scene := self.scene)
-                    canvas.paint(scene, self._cameras)
-            row = canvas.row_at(state["hover"]) if state.get("hover") else None
-            if row is None and self._hovered is not None:
-                self._show(scene)
-            elif row != self._hovered and row is not None and row < len(scene.data):
-                neighbors = np.empty(0, dtype=int)
-                with suppress(ValueError):  # no graph at this K
-                    neighbors = scene.rows[scene.graph.neighbors(scene.graph.index[row])]
-                canvas.image.value = canvas.encode(canvas.highlight(scene, row, neighbors))
-                self._hovered = row
-
-    def _load(self) -> Dataset:
-        """The data that the controls name. New data gives new ranges to the sliders."""
-        c = self.controls
-        name = c["data"].value
-        c["n"].disabled = c["seed"].disabled = name == OWN
-        c["noise"].disabled = name not in SURFACES
-        noise = 0.0 if name in PICTURES else c["noise"].value
-        data = self._own if name == OWN else named(name, c["n"].value, noise, c["seed"].value)
-        assert data is not None
-        if data is not self._data:
-            count = len(Scene(data).rows)
-            reach = Scene(data, k=min(DEFAULT_K, count - 1)).graph.reach
-            centred = data.X - data.X.mean(axis=0)
-            size = unit_of(centred) * np.linalg.norm(centred / unit_of(centred), axis=1).mean()
-            self.k.max = min(max(50, self.k.value), count - 1)
-            c["stops"].max = count
-            if self._data is None or name != self._name:
-                c["radius"].offer(rungs(reach / 4, 4 * reach, 57), rungs(1.4 * reach, reach, 2)[0])
-                c["sigma"].offer(rungs(reach / 10, 4 * max(size, reach), 30), 0)
-            if self._data is not None:
-                self._picked = ()
-            self._suggested = noting(suggest_k, data.X)[0] if "suggestion" in self._front else 0
-            self.suggestion.description = f"suggested: {self._suggested}"
-            self._data, self._name = data, name
-        return data
-
     def _rows(self) -> list[list[Panel]]:
         panels = [*self._panels, *map(method_panel, self.controls["methods"].value)]
         if not self.controls["matrices"].value:
@@ -225,36 +142,12 @@ class Live(widgets.VBox):
 
     def _height(self) -> float:
         """With controls that change the layout, keep one height, so that the page stays still."""
-        return 5.5 if {"methods", "matrices"} & {*self._front, *self._more} else 0
-
-    def _arrange(self, scene: Scene) -> None:
-        """Put on the page the controls that apply now. The others are not merely hidden."""
-        c, methods = self.controls, [p.method for row in self._rows() for p in row if p.method]
-        c["axes"].limit(scene.d)
-        by_radius = c["use_radius"].value
-        applies = {"k": not by_radius, "suggestion": not by_radius, "radius": by_radius}
-        applies["thumbnails"] = scene.data.image_shape is not None
-        everything = c | {"suggestion": self.suggestion, "prepare": self._prepare}
-
-        def of_use(name: str) -> bool:
-            takers = {method for method in METHODS.values() if method.takes(name)}
-            return not takers or not takers.isdisjoint(methods)
-
-        front = [name for name in self._front if applies.get(name, True)]
-        more = [name for name in self._more if applies.get(name, True) and of_use(name)]
-        buttons = [n for n in front if isinstance(everything[n], widgets.ToggleButton) or n == "axes"]
-        bars = [
-            [everything[name] for name in front if name not in buttons],
-            [everything[name] for name in buttons if name != "axes"]
-            + [self.more] * bool(more) + [c["axes"]] * ("axes" in buttons),
-            [everything[name] for name in more] * self.more.value,
-        ]
-        for bar, children in zip(self._bars, bars, strict=True):
-            bar.children = children
+        changes = {"methods", "matrices"} & {*self._board.front, *self._board.more}
+        return 5.5 if changes and len(self._rows()) <= 2 else 0
 
     def _still(self, footer: str = "") -> Figure:
         rows = self._rows()
-        cameras = [self._cameras.get(panel.name, CAMERA) for row in rows for panel in row]
+        cameras = [self.canvas.camera(panel) for row in rows for panel in row]
         return still(rows, [self.scene] * len(cameras), cameras, footer, self._height())
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from ..datasets.catalog import as_dataset, named
 from ..plots.figures import CLASSIC, data_notes
 from ..plots.sheet import as_panel
 from ..scene import as_methods
+from .board import Board
 from .controls import Ladder, make_controls, menu, slider
 from .live import Live
 
@@ -44,7 +45,7 @@ def explore(
 def live(
     data: Any, panels: Sequence[Any], controls: Iterable[str] = ("k",), **options: Any
 ) -> Live:
-    """A figure of your own from the explorer's parts: ``live(roll, ["input", "lle"], ["k", "reg"])``.
+    """A figure from the explorer's parts: ``live(roll, ["input", "lle"], ["k", "reg"])``.
 
     Parameters
     ----------
@@ -57,7 +58,7 @@ def live(
         ``scene[name]``, and a method gets the value if it has a parameter of that name.
     options : the first value of any control.
     """
-    return _make(data, [panels] if isinstance(panels, str) else panels, [], _names(controls), [], [], **options)
+    return _make(data, _names(panels), [], _names(controls), [], [], **options)
 
 
 def _make(
@@ -101,7 +102,8 @@ def _make(
     for name, partner in ("k", "radius"), ("d", "axes"):  # shown only while they apply
         if name in front and partner not in front + hide:
             front.insert(front.index(name) + 1, partner)
-    return Live(own, [as_panel(p) for p in panels], controls, list(dict.fromkeys(front)), more, presets)
+    board = Board(own, controls, list(dict.fromkeys(front)), more, presets)
+    return Live(board, [as_panel(panel) for panel in panels])
 
 
 def _own_slider(name: str, span: Sequence[Any]) -> Any:
@@ -110,5 +112,5 @@ def _own_slider(name: str, span: Sequence[Any]) -> Any:
     return menu(name, span) if isinstance(span[0], str) else Ladder(name, span, span[0], width=320)
 
 
-def _names(names: Iterable[str]) -> list[str]:
+def _names(names: Iterable[Any]) -> list[Any]:
     return [names] if isinstance(names, str) else list(names)

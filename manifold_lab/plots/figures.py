@@ -111,7 +111,9 @@ def still(
     legends = [colors(scene)[1] for scene in scenes]
     shared = all(list(legend) == list(legends[0]) for legend in legends)
     sheet = Sheet(rows, legends[0] if shared else {}, height)
-    for cell, scene, camera in zip(sheet.cells, scenes, cameras or [CAMERA] * len(scenes), strict=True):
+    for cell, scene, camera in zip(
+        sheet.cells, scenes, cameras or [CAMERA] * len(scenes), strict=True
+    ):
         cell.draw(scene, camera)
     notes = [note for scene in scenes for note in data_notes(scene.data)] + sheet.notes
     return sheet.with_footer(dict.fromkeys([*notes, footer]))
@@ -127,7 +129,8 @@ def _scene(data: Dataset, shown: Sequence[Panel], settings: dict[str, Any]) -> S
     scene = Scene.of(data, **settings)
     methods = [*METHODS.values(), *[panel.method for panel in shown if panel.method]]
     unknown = [
-        name for name, _ in scene.parameters
+        name
+        for name, _ in scene.parameters
         if name not in ("mode", "stops") and not any(method.takes(name) for method in methods)
     ]
     if unknown and not any(panel.ticks for panel in shown):

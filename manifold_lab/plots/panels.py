@@ -37,6 +37,16 @@ class Panel:
     method: Method | None = None
     ticks: bool = False  # it uses ordinary axes, and needs margins for their labels
 
+    @property
+    def picks(self) -> bool:
+        """Whether it may show the points that were clicked on."""
+        return self.ticks or self.name in ("path", "flat_path", "weights")
+
+    def moves(self, scene: Scene) -> bool:
+        """Whether it depends on more than the data. The bare input is not redrawn for each K."""
+        bare = not (scene.edges or scene.curvature or scene.picked)
+        return not (bare and self.draw in (input_panel, truth_panel))
+
 
 def colors(scene: Scene) -> tuple[Array, dict[str, Array]]:
     """The colour of each row, the same in every panel, and the legend."""

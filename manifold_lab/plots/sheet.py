@@ -49,7 +49,8 @@ def as_panel(panel: Any) -> Panel:
     def draw(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         turned = {"camera": camera} if "camera" in inspect.signature(panel).parameters else {}
         cloud = panel(ax, scene, **turned)
-        return Drawn(cloud=cloud if isinstance(cloud, Cloud) else None)
+        linked = isinstance(cloud, Cloud) and len(cloud.xy) == len(scene.data)
+        return Drawn(cloud=cloud if linked else None)
 
     return Panel(getattr(panel, "__name__", "Your panel"), draw, ticks=True)
 
@@ -145,7 +146,9 @@ class Sheet:
         floor = self._legend(legend) if legend else 0.0
         step = (height - floor) / len(rows)
         self.cells = [
-            Cell(self.figure, panel, Bbox.from_bounds(j * wide, height - (i + 1) * step, wide, step))
+            Cell(
+                self.figure, panel, Bbox.from_bounds(j * wide, height - (i + 1) * step, wide, step)
+            )
             for i, row in enumerate(rows)
             for wide in [WIDTH / len(row)]
             for j, panel in enumerate(row)
@@ -182,8 +185,17 @@ class Sheet:
         if len(names) > 3 * across:
             names[3 * across - 1 :], keys[3 * across - 1 :] = ["and more"], [Line2D([], [], ls="")]
         box = self.figure.legend(
-            keys, [""] * len(keys), loc="lower center", ncols=across, frameon=False, fontsize=11,
-            handletextpad=0, columnspacing=0.8, borderpad=0.2, borderaxespad=0.1, labelspacing=0.3,
+            keys,
+            [""] * len(keys),
+            loc="lower center",
+            ncols=across,
+            frameon=False,
+            fontsize=11,
+            handletextpad=0,
+            columnspacing=0.8,
+            borderpad=0.2,
+            borderaxespad=0.1,
+            labelspacing=0.3,
         )
         for text, name in zip(box.get_texts(), names, strict=True):
             text.set(text=name, **literal())

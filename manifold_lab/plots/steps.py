@@ -33,7 +33,9 @@ def matrix_panel(letter: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         return Drawn("D: geodesics", "dark is near" if whole else "grey: no path")
     if letter in ("W", "A"):
         W = reconstruction_weights(graph, scene["reg"] or 1e-3)
-        M, title = (W, "W: LLE's weights") if letter == "W" else (alignment_matrix(W), "A: alignment")
+        M, title = (
+            (W, "W: LLE's weights") if letter == "W" else (alignment_matrix(W), "A: alignment")
+        )
     else:
         W = affinities(graph, scene["sigma"])
         M, title = (laplacian(W), "L: Laplacian") if letter == "L" else (W, "W: affinities")
@@ -75,7 +77,9 @@ def filling_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         np.minimum(D, D[:, via, None] + D[via], out=D)
     draw_matrix(ax, D, scene.order)
     known = (np.isfinite(D).sum() - n) / (n * n - n)
-    return Drawn(f"D, through {stops} of {n} points", f"{known:.0%} of pairs have a path · grey: none")
+    return Drawn(
+        f"D, through {stops} of {n} points", f"{known:.0%} of pairs have a path · grey: none"
+    )
 
 
 def path_panel(on: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
@@ -88,7 +92,9 @@ def path_panel(on: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     if on == "input":
         cloud = _pale(ax, scene, scene.outline, camera)
         title = "Click two points"
-        caption = f"path {D[i, j]:.3g} (red) · straight line {unit * np.linalg.norm(P[i] - P[j]):.3g}"
+        caption = (
+            f"path {D[i, j]:.3g} (red) · straight line {unit * np.linalg.norm(P[i] - P[j]):.3g}"
+        )
     else:
         Y = replace(scene, d=2).result("isomap").Y[scene.rows]
         cloud = _pale(ax, scene, replace(scene, d=2).picture(find_method("isomap")).Y, camera)
@@ -117,7 +123,9 @@ def weights_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         cloud.join([0, j], color, 0.3 + 5 * abs(weight) / np.abs(row.data).max(), alpha=0.6)
         cloud.mark([j], color, mfc=color, size=5)
         if np.linalg.norm((labelled - flat[j]) * [0.5, 1, 0], axis=1).min() > 0.07 * np.ptp(flat):
-            ax.annotate(f"{weight:.2f}", flat[j, :2], (0, 5), textcoords="offset points", ha="center")
+            ax.annotate(
+                f"{weight:.2f}", flat[j, :2], (0, 5), textcoords="offset points", ha="center"
+            )
             labelled = np.vstack([labelled, flat[j]])
     cloud.mark([0], INK, mfc="white", size=10)
     miss = np.linalg.norm(row.data @ offsets) / np.linalg.norm(offsets, axis=1).max()
@@ -128,7 +136,9 @@ def mode_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     """Eigenvector number `mode` of L, painted on the data. The constant one is number 0."""
     mode = scene["mode"] or 1
     scene.graph.check_connected()
-    result = replace(scene, d=max(mode, min(12, len(scene.graph) - 1))).result("laplacian_eigenmaps")
+    result = replace(scene, d=max(mode, min(12, len(scene.graph) - 1))).result(
+        "laplacian_eigenmaps"
+    )
     y = result.Y[:, mode - 1]
     cloud = _painted(ax, scene, y / np.abs(y).max(), camera)
     return Drawn(f"Eigenvector {mode} of L", f"λ = {result.eigenvalues[mode - 1]:.3g}", cloud)

@@ -1,0 +1,82 @@
+"""The command, the wheel, and the files that must agree with one another."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import manifold_lab as ml
+from manifold_lab import cli
+
+ROOT = Path(__file__).parents[1]
+LESSONS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
+
+
+def test_environment_lists_what_pyproject_does():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = {"python" + project["requires-python"], *project["dependencies"]}
+    wanted |= set(project["optional-dependencies"]["test"])
+    listed = (ROOT / "environment.yml").read_text(encoding="utf-8").split("dependencies:")[1]
+    assert set(re.findall(r"- (.+)", listed)) - {"pip", "pip:", "-e ."} == wanted
+
+
+def test_reference_names_everything_public():
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    names = [name for module in (ml, ml.plots) for name in dir(module) if name[0] != "_"]
+    public = [name for name in names if callable(getattr(ml, name, getattr(ml.plots, name, 0)))]
+    missing = {name for name in public if not re.search(rf"`(\w+\.)*{name}\b", reference)}
+    assert missing <= {"Any", "import_module"}
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
+def test_wheel_carries_the_lessons_and_never_overwrites_them(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+        notebooks = sorted(name for name in wheel.namelist() if name.endswith(".ipynb"))
+        assert "manifold_lab/explorer/pointer.js" in wheel.namelist()
+    assert notebooks == [f"manifold_lab/notebooks/{name}" for name in LESSONS]
+
+    def run():
+        command = [sys.executable, "-m", "manifold_lab.cli", "--copy-only"]
+        env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        subprocess.run(command, cwd=tmp_path, env=env, check=True, capture_output=True)
+
+    run()
+    course = tmp_path / "manifold-course"
+    (course / LESSONS[0]).write_text("my work")
+    (course / LESSONS[1]).unlink()
+    run()
+    assert sorted(path.name for path in course.iterdir()) == LESSONS
+    assert (course / LESSONS[0]).read_text() == "my work"
+
+
+def test_command_opens_the_playground_and_leaves_security_alone(tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.extend)
+    cli.main([str(tmp_path), "--port", "9000"])
+    assert launched == [
+        f"--ServerApp.root_dir={tmp_path.resolve()}",
+        "--LabApp.default_url=/lab/tree/00_playground.ipynb",
+        "--port",
+        "9000",
+    ]
+    assert (tmp_path / "00_playground.ipynb").exists()
+
+
+def test_command_names_a_folder_that_it_cannot_use(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    with pytest.raises(SystemExit):
+        cli.main([str(tmp_path / "file"), "--copy-only"])
+    assert "Cannot put the lessons in" in capsys.readouterr().err

@@ -29,7 +29,7 @@ def as_array(X: ArrayLike, name: str = "X", columns: int | None = None) -> Array
     if sparse.issparse(X):
         raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     try:
         table = np.asarray(X)
     except ValueError:

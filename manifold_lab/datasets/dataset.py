@@ -90,4 +90,4 @@ class Dataset:
         from .tables import read_table
 
         X, labels, note = read_table(frame, color, standardize)
-        return Dataset(X, labels, name=name, note=note)
+        return Dataset(X, labels, name=name, note=note)  # type: ignore[arg-type]

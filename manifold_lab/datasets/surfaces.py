@@ -121,7 +121,7 @@ def bridged_clusters(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Datase
     rng = _generator(n, seed)
     centres = np.array([[0.0, 0, 0], [6, 1, 4], [9, 6, 0]])
     bridge = n // 6
-    along = np.concatenate([np.linspace(0, 2, bridge), np.arange(n - bridge) % 3])
+    along: Array = np.concatenate([np.linspace(0, 2, bridge), np.arange(n - bridge) % 3])
     X = np.array([np.interp(along, [0, 1, 2], coordinate) for coordinate in centres.T])
     X[:, bridge:] += rng.normal(0, 0.7, (3, n - bridge))
     return _dataset("Bridged clusters", list(X), along, None, noise, rng)

@@ -52,11 +52,12 @@ def _cost(w: Array, spread: Array, U: Array, eta: float) -> Array:
     large[:, K - 1 :] = False                                  # every point keeps a weight vector
     U = U * large[:, None, :]
     s = K - large.sum(axis=1, keepdims=True)
-    P1 = 1 - (U @ U.sum(axis=1)[..., None])[..., 0]  # P = I − U Uᵀ
+    P = np.eye(K) - U @ U.mT
+    P1 = (P @ P.sum(axis=2, keepdims=True))[..., 0]  # P P 1 = P 1, but exact even when it is tiny
     alpha = np.maximum(np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(s), 1e-9)
     total = np.column_stack([np.zeros(b), P1 / alpha])
     shared = np.column_stack([-np.ones(b), (1 - alpha) * w])
     cross = shared[:, :, None] * (total + s / 2 * shared)[:, None, :]
     cost = cross + cross.mT
-    cost[:, 1:, 1:] += np.eye(K) - U @ U.mT
+    cost[:, 1:, 1:] += P
     return cost

@@ -28,7 +28,7 @@ def slices(n: int, width: int, label: str = "Working") -> Iterator[slice]:
 def equal_rows(M: sparse.csr_array, width: int) -> Iterator[tuple[Array, Array]]:
     """Group M's rows by their number of entries, K. Yield rows (b,) and places in M.data (b, K)."""
     sizes = np.diff(M.indptr)
-    for size in np.flatnonzero(np.bincount(sizes)):
+    for size in np.flatnonzero(np.bincount(sizes)).tolist():
         rows = np.flatnonzero(sizes == size)
         if size:
             for part in slices(len(rows), size * max(size, width), "Neighbourhoods"):

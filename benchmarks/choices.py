@@ -15,6 +15,7 @@ CURVES: dict[str, Callable[[Array], Array]] = {  # cross-sections in the complex
     "long roll": lambda u: (t := np.pi * (1.5 + 4.5 * u)) * np.exp(1j * t),
     "S": lambda u: 3 * (np.sin(t := 3 * np.pi * (u - 0.5)) + 1j * np.sign(t) * (np.cos(t) - 1)),
     "pleats": lambda u: 24 * u + 9j * np.cos(4 * np.pi * u),
+    "arch": lambda u: 10 * np.exp(1.3j * np.pi * u),
     "open tube": lambda u: 10 * np.exp(1.8j * np.pi * u),
 }
 
@@ -44,7 +45,10 @@ def torus(d: int, n: int = 2000, noise: float = 0.0, *, seed: int) -> Array:
 def unrolls(X: Array, truth: Array, k: int) -> bool:
     """Whether plain Isomap leaves less than 5% of each true coordinate's variance."""
     graph = ml.knn_graph(X, k)
-    return graph.n_pieces == 1 and ml.truth_error(ml.isomap(graph).Y, truth, "similarity") < 0.05
+    error = partial(ml.truth_error, truth=truth, fit="similarity")
+    if graph.n_pieces > 1 or error(ml.landmark_isomap(graph, landmarks=16).Y) > 0.25:
+        return False  # far from it, as the quick version shows
+    return error(ml.isomap(graph).Y) < 0.05
 
 
 def choosing_k(seeds: range) -> None:
@@ -55,17 +59,17 @@ def choosing_k(seeds: range) -> None:
     for shape, sites, noise, width, (low, high) in [
         ("roll", 400, 0, 21, (1, 1)), ("roll", 600, 0, 21, (1, 1)), ("roll", 1000, 0, 21, (1, 1)),
         ("roll", 1000, 0.5, 21, (1, 1)), ("roll", 1000, 0.2, 10, (1, 1)),
-        ("long roll", 2000, 0.1, 30, (1, 1)), ("S", 300, 0.2, 21, (1, 1)),
+        ("long roll", 1500, 0.1, 40, (1, 1)), ("S", 300, 0.2, 21, (1, 1)),
         ("pleats", 1000, 0.1, 21, (1, 1)), ("open tube", 300, 0.2, 21, (1, 1)),
-        ("roll", 600, 0.02, 21, (5, 5)), ("open tube", 150, 0.3, 30, (5, 20)),
-        ("open tube", 70, 0.02, 30, (40, 40)),
+        ("roll", 600, 0.02, 21, (5, 5)), ("arch", 120, 0.3, 30, (5, 20)),
+        ("arch", 50, 0.02, 30, (40, 40)),
     ]:
         counts, suggested = np.zeros(3, dtype=int), []
-        for seed in seeds:
+        for seed in seeds if high == 1 else seeds[:10]:
             X, truth = sheet(shape, sites, noise, width, (low, high), seed=seed)
             suggested.append(ml.suggest_k(X))
             works, burst = unrolls(X, truth, suggested[-1]), (low + high) // 2
-            others = range(3, 41) if burst == 1 else range(2 * burst, 12 * burst, burst // 2)
+            others = range(3, 41) if burst == 1 else range(2 * burst, 11 * burst, burst // 2)
             possible = works or any(unrolls(X, truth, k) for k in others)
             counts += possible, works, unrolls(X, truth, 12)
         copies = low if low == high else f"{low} to {high}"
@@ -80,6 +84,9 @@ def finding_d(seeds: range) -> None:
         X = np.pad(ml.swiss_roll(2000, seed=seed).X, [(0, 0), (0, extra)])
         return X + np.random.default_rng([seed, 1]).normal(0, noise, X.shape)
 
+    def copied(sites: int, noise: float, copies: tuple[int, int], *, seed: int) -> Array:
+        return sheet("roll", sites, noise, copies=copies, seed=seed)[0]
+
     def cube(d: int, *, seed: int) -> Array:
         return np.random.default_rng(seed).random((2000, d))
 
@@ -88,8 +95,8 @@ def finding_d(seeds: range) -> None:
         ("Roll, noise 0.25", 2, partial(roll, 0.25)),
         ("Roll, noise 0.5", 2, partial(roll, 0.5)),
         ("Roll, noise 0.25 in 20 dimensions", 2, partial(roll, 0.25, 17)),
-        ("Roll, 1 to 5 exact copies", 2, lambda seed: sheet("roll", 700, 0, 21, (1, 5), seed=seed)[0]),
-        ("Roll, bursts of 20", 2, lambda seed: sheet("roll", 100, 0.02, 21, (20, 20), seed=seed)[0]),
+        ("Roll, 1 to 5 exact copies", 2, partial(copied, 700, 0, (1, 5))),
+        ("Roll, bursts of 20", 2, partial(copied, 100, 0.02, (20, 20))),
         *[("Cube", d, partial(cube, d)) for d in (3, 5)],
     ]
     print("| Data, about 2,000 points | d | Estimates | Right |\n" + "|---" * 4 + "|")
@@ -100,7 +107,8 @@ def finding_d(seeds: range) -> None:
 
 def choosing_axes(seeds: range) -> None:
     """Mean rank correlation of eigenmaps' axes with the length and the width of a sheet."""
-    print("| Sheet | Length | Width: second axis | Chosen axis | Best of ten |\n" + "|---" * 5 + "|")
+    print("| Sheet | Length | Width: second axis | Chosen axis | Best of ten |")
+    print("|---" * 5 + "|")
     for shape, n, width in [
         ("roll", 1000, 21), ("roll", 2000, 21), ("roll", 1000, 12), ("S", 1000, 8),
         ("open tube", 1000, 15),
@@ -126,5 +134,5 @@ def _row(*cells: object) -> None:
 if __name__ == "__main__":
     start = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     for table in choosing_k, finding_d, choosing_axes:
-        print(f"\n{table.__name__}: 20 samples a row\n")
+        print(f"\n{table.__name__}: 20 samples a row, or 10 for K in bursts\n")
         table(range(start, start + 20))

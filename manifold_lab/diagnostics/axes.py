@@ -60,7 +60,7 @@ def _residuals(known: Array, targets: Array) -> Array:
         return targets.any(axis=0).astype(float)
     n, probes = len(known), np.arange(0, len(known), len(known) // 251 + 1)
     squares = cdist(known[probes], known, "sqeuclidean")
-    near = min(n - 1, max(8, n // 25))  # the kernel is as wide as this many neighbours
+    near = min(n - 1, max(6, n // 40))  # the kernel is as wide as this many neighbours
     weights = np.exp(-np.minimum(squares / (np.partition(squares, near)[:, [near]] + 1e-12), 30))
     weights[np.arange(len(probes)), probes] = 0  # no point helps to predict itself
     A = np.column_stack([np.ones(n), known])

@@ -14,7 +14,6 @@ from ..numerics.neighbors import search
 from .dimension import rising, spread_sample
 from .scores import neighbors_kept, residual_variance, short_circuits, standard
 
-FOLDED = 0.94  # a picture is folded if it scores below this share of the best score
 NOT_FLAT = 0.15  # a residual variance that no sheet has, once it is unrolled
 TOP = 25  # the largest K tried, unless the points come in bursts
 
@@ -30,8 +29,8 @@ class KEvidence:
     suspect_edges : the number of its edges that seem to leave the surface.
     score : the share of the points' neighbours that Isomap's picture keeps. A fold lowers it.
     residual : Isomap's residual variance at d = 2. Both are NaN while a larger K joins pieces.
-    suggestion : of the K that score nearly best, the one with the least residual. If even that
-        is large, the data is no sheet: then the K nearest to 12 that joins it.
+    suggestion : the K with the highest score − 0.05 log(residual). If its residual is large,
+        the data is no sheet: then the K nearest to 12 that joins it.
     """
 
     k: Array
@@ -85,7 +84,7 @@ def _widest_graph(X: ArrayLike) -> Graph:
 def _climb(widest: Graph) -> KEvidence:
     """Score each K from 4 upwards, until the picture has folded for good."""
     top, members = widest.k or 1, largest_piece(widest)
-    step = 1.09 if widest.lengths.nnz < 200_000 else 1.14 if top > TOP else 1.35
+    step = 1.12 if top > TOP else 1.04 if len(widest) < 5000 else 1.35  # 1.04 skips no K
     ks = np.unique(np.minimum(np.round(4 * step ** np.arange(70)), top)).astype(int)
     pieces, (score, residual) = np.zeros_like(ks), np.full((2, len(ks)), np.nan)
     judge = None
@@ -97,9 +96,10 @@ def _climb(widest: Graph) -> KEvidence:
             judge = next(_narrowed(widest, [min(top, max(8, 3 * ks[i] // 2))])).subgraph(members)
         picture = _picture(graph.subgraph(members))
         score[i], residual[i] = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
-        if ks[i] >= 16 and (score[i - 2 : i + 1] < 0.8 * np.nanmax(score)).all():
+        if ks[i] >= 16 and (score[i - 3 : i + 1] < 0.8 * np.nanmax(score)).all():
             break
-    best = np.where(score >= FOLDED * np.nanmax(score), residual.round(6), np.inf).argmin()
+    # The score shows folds, even in a graph that fits its own distances; the residual, distortion.
+    best = np.nanargmax((score - 0.05 * np.log(residual + 1e-6)).round(6))
     if residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
         best = np.where(np.isnan(score), np.inf, np.abs(ks - DEFAULT_K)).argmin()
     ks, pieces, score, residual = (column[: i + 1] for column in (ks, pieces, score, residual))
@@ -107,7 +107,7 @@ def _climb(widest: Graph) -> KEvidence:
 
 
 def _picture(graph: Graph) -> IsomapResult:
-    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=28)
+    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=26)
 
 
 def _narrowed(widest: Graph, ks: ArrayLike) -> Iterator[Graph]:

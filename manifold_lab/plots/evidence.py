@@ -64,7 +64,8 @@ def dimension_evidence(X: ArrayLike, k: int | None = None) -> Figure:
     piece = graph.subgraph(choose_k.largest_piece(graph))
     residuals = residual_variance(landmark_isomap(piece, d=min(most, len(piece) - 1)))
     where = f"d, at {graph.rule}" + (", largest piece" if graph.n_pieces > 1 else "")
-    _curve(isomap, np.arange(len(residuals)) + 1, residuals, BLUE, "Isomap: residual variance", where)
+    ds = np.arange(len(residuals)) + 1
+    _curve(isomap, ds, residuals, BLUE, "Isomap: residual variance", where)
     isomap.set_ylim(0, 1.1 * max(residuals.max(), 1e-3))
     for axes in local, isomap:
         axes.axvline(max(1, round(found.dimension)), color=ORANGE, lw=3, zorder=0)

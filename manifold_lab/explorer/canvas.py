@@ -109,7 +109,7 @@ class Canvas(widgets.Box):
         if not ((cell := self._cell_at(place)) and cell.drawn.cloud):
             return None
         spots = cell.ax.transData.transform(cell.drawn.cloud.xy)
-        gaps = np.hypot(*(spots - self.sheet.figure.bbox.size * place[:2]).T)
+        gaps = np.hypot(*(spots - np.multiply(self.sheet.figure.bbox.size, place[:2])).T)
         return int(gaps.argmin()) if gaps.min() < 0.2 * DPI else None
 
     def _cell_at(self, place: Place) -> Cell | None:
@@ -158,6 +158,6 @@ class Canvas(widgets.Box):
         for mark in marks:
             self.sheet.figure.draw_artist(mark)
             mark.remove()
-        image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)
+        image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
         image.save(jpeg := BytesIO(), "JPEG", quality=90, subsampling=0)
         return jpeg.getvalue()

@@ -123,7 +123,7 @@ class Choice(widgets.Box):
 
     def _toggle(self, method: Method, on: bool) -> None:
         if on != (method in self.value):
-            self.value = (*self.value, method) if on else [m for m in self.value if m != method]
+            self.value = tuple(m for m in self.value if m != method) + (method,) * on
 
     @traitlets.validate("value")
     def _as_methods(self, proposal: Any) -> tuple[Method, ...]:

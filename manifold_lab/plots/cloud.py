@@ -33,13 +33,13 @@ class Cloud:
         """Draw a line for each pair of rows."""
         ends = self.xy[np.asarray(pairs, dtype=int).reshape(-1, 2)]
         broken = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
-        style = {"solid_capstyle": "butt", "snap": False} | style
+        style = {"solid_capstyle": "butt", "snap": False, **style}
         self.ax.add_artist(Line2D(broken[:, 0], broken[:, 1], color=color, lw=width, **style))
 
     def mark(self, rows: ArrayLike, color: str, size: float = 8, **style: Any) -> None:
         """Draw a ring round each of the rows."""
         x, y = self.xy[np.asarray(rows, dtype=int)].T
-        style = {"mfc": "none", "mew": 1.5, "zorder": 5} | style
+        style = {"mfc": "none", "mew": 1.5, "zorder": 5, **style}
         self.ax.add_artist(Line2D(x, y, ls="", marker="o", ms=size, mec=color, **style))
 
 
@@ -68,7 +68,7 @@ def draw_points(
         rgba = rgba + (1 - rgba) * fade  # nearer points cover farther ones, which fade
         _draw_tripod(ax, camera)
     _frame(ax, xy[inside])
-    side = min(ax.bbox.size) * 72 / ax.figure.dpi
+    side = 72 * inches(ax).min()
     radius = np.clip(0.4 * side / np.sqrt(len(P)), 0.9, 3.8)
     dots = PathCollection(
         [DOT], [radius**2], offsets=xy[order], offset_transform=ax.transData,
@@ -76,6 +76,11 @@ def draw_points(
     )
     ax.add_collection(dots, autolim=False)
     return Cloud(ax, xy, P.shape[1] > 2, int((~inside).sum()))
+
+
+def inches(ax: Axes) -> Array:
+    """The width and height that the axes may fill."""
+    return np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size) / ax.figure.dpi
 
 
 def _bulk(P: Array) -> Array:
@@ -88,7 +93,7 @@ def _bulk(P: Array) -> Array:
 
 def _frame(ax: Axes, xy: Array) -> None:
     low, high = xy.min(axis=0), xy.max(axis=0)
-    size = ax.get_position(original=True).size * ax.figure.bbox.size
+    size = inches(ax)
     half = size * (0.53 * ((high - low) / size).max() or 1 / size.max())
     x, y = np.column_stack([(low + high) / 2 - half, (low + high) / 2 + half])
     ax.set_xlim(*x)
@@ -105,6 +110,5 @@ def _rotation(camera: Camera) -> Array:
 
 def _draw_tripod(ax: Axes, camera: Camera) -> None:
     """Three short axes in the corner, which show that the panel has depth and how it is turned."""
-    size = ax.get_position(original=True).size * ax.figure.bbox.size / ax.figure.dpi
-    x, y = (0.22 + 0.18 * np.kron(_rotation(camera)[:2], [0, 1])) / size[:, None]
+    x, y = (0.22 + 0.18 * np.kron(_rotation(camera)[:2], [0, 1])) / inches(ax)[:, None]
     ax.add_artist(Line2D(x, y, color=MUTED, lw=1, transform=ax.transAxes, snap=False))

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..checks import Array
 from ..datasets.dataset import Dataset
-from .cloud import Cloud
+from .cloud import Cloud, inches
 from .style import FAINT, INK
 
 CELLS = 110  # along the side of a drawn sparse matrix: few enough that a lone entry can be seen
@@ -70,8 +70,7 @@ def draw_thumbnails(cloud: Cloud, data: Dataset, colors: Array) -> None:
     height, width = grey_pictures(data, [0]).shape[1:]
     zoom = max(1, 24 // height)
     cell = np.array([width, height]) * zoom + 4
-    inches = ax.bbox.size / ax.figure.dpi
-    grid = np.ceil(inches / np.clip(inches[1] / 13, 0.2, 0.4) * cell[1] / cell).astype(int)
+    grid = np.ceil(inches(ax) / np.clip(inches(ax)[1] / 13, 0.2, 0.4) * cell[1] / cell).astype(int)
     place = (cloud.xy - [left, top]) / [right - left, bottom - top] * grid
     rows = np.argsort(np.linalg.norm(place % 1 - 0.5, axis=1))
     rows = rows[((place[rows] >= 0) & (place[rows] < grid)).all(axis=1)]

@@ -74,7 +74,7 @@ class Cell:
         inner = Bbox(box.get_points() + [[left, bottom], [-right, -top]])
         inches = figure.dpi_scale_trans
         self.ax = figure.add_axes(inner.transformed(inches - figure.transFigure).bounds)
-        write = partial(figure.text, transform=inches, ha="center", **literal())
+        write: Any = partial(figure.text, transform=inches, ha="center", **literal())
         x = box.x0 + box.width / 2
         self.title = write(x, box.y1 - 0.1, "", color=INK, weight="bold", va="top")
         self.caption = write(x, box.y0 + 0.08 + 0.15 * self.lines, "", color=MUTED, va="top")
@@ -181,7 +181,9 @@ class Sheet:
         """Draw the legend, and return its height in inches."""
         names = [name if len(name) <= 30 else name[:29] + "…" for name in legend]
         across = max(1, int(WIDTH / (0.45 + 0.1 * max(map(len, names)))))
-        keys = [Line2D([], [], ls="", marker="o", ms=8, color=color) for color in legend.values()]
+        keys = [
+            Line2D([], [], ls="", marker="o", ms=8, color=tuple(color)) for color in legend.values()
+        ]
         if len(names) > 3 * across:
             names[3 * across - 1 :], keys[3 * across - 1 :] = ["and more"], [Line2D([], [], ls="")]
         box = self.figure.legend(

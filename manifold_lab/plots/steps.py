@@ -61,7 +61,7 @@ def spectrum_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
             bars.append([(left, floor), (left + 0.8, floor), (left + 0.8, height), (left, height)])
         ax.text(-0.8, floor + 0.4, letter, ha="center", size=13, color=INK, weight="bold")
     shades = np.tile(np.where(x < scene.d, BLUE, FAINT), 3).tolist()
-    ax.add_collection(PolyCollection(bars, facecolors=shades), autolim=False)
+    ax.add_collection(PolyCollection(list(np.array(bars)), facecolors=shades), autolim=False)
     ax.set(xlim=(-1.6, wider.d), ylim=(-0.05, 3.5), aspect="auto")
     return Drawn("Eigenvalues", "top of B · bottom of A and L")
 
@@ -100,7 +100,7 @@ def path_panel(on: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         cloud = _pale(ax, scene, replace(scene, d=2).picture(find_method("isomap")).Y, camera)
         title = f"Isomap, {scene.rule}, d = 2"
         caption = f"straight line here {unit * np.linalg.norm((Y[i] - Y[j]) / unit):.3g}"
-    path = scene.rows[shortest_path(graph, i, j)]
+    path = scene.rows[shortest_path(graph, int(i), int(j))]
     cloud.join(np.column_stack([path[:-1], path[1:]]), RED, 2.5, zorder=5, solid_capstyle="round")
     cloud.join(path[[0, -1]], INK, 1.5, linestyle="--", zorder=5)
     cloud.mark(path[[0, -1]], INK, mfc="white")
@@ -124,7 +124,7 @@ def weights_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         cloud.mark([j], color, mfc=color, size=5)
         if np.linalg.norm((labelled - flat[j]) * [0.5, 1, 0], axis=1).min() > 0.07 * np.ptp(flat):
             ax.annotate(
-                f"{weight:.2f}", flat[j, :2], (0, 5), textcoords="offset points", ha="center"
+                f"{weight:.2f}", tuple(flat[j, :2]), (0, 5), textcoords="offset points", ha="center"
             )
             labelled = np.vstack([labelled, flat[j]])
     cloud.mark([0], INK, mfc="white", size=10)

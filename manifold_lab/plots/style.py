@@ -31,7 +31,7 @@ class NotebookFigure(Figure):
         return png.getvalue()
 
 
-def new_figure(width: float, height: float, layout: str = "constrained") -> Figure:
+def new_figure(width: float, height: float, layout: Any = "constrained") -> Figure:
     """An empty figure; sizes are in inches, at 100 pixels each."""
     figure = NotebookFigure((width, height), dpi=100, facecolor="white", layout=layout)
     FigureCanvasAgg(figure)

@@ -8,23 +8,14 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from .checks import Array, whole
+from .checks import Array
 from .graph import Graph, as_graph
 from .numerics.batches import slices
-from .numerics.neighbors import TIE, search
-from .tangents import (
-    STEEP,
-    gaussian_curvature,
-    norm,
-    patch_radii,
-    settle,
-    shadow,
-    surface_dimension,
-    tangent_planes,
-)
+from .numerics.neighbors import TIE
+from .tangents import STEEP, Surface, fit_surface, gaussian_curvature, norm, rise, shadow
 
-NEAR, WIDE = 12, 20  # neighbours that give a point its plane, and the surface its dimension
-LOW = 1.2            # a short edge may rise by this many times the length of a typical one
+LOW = 1.2     # a short edge may rise by this many times the length of a typical one
+ROUGH = 0.35  # data rougher than this is no surface, and flattening its patches would lose it
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -33,15 +24,17 @@ class CurvatureGraph(Graph):
 
     Attributes
     ----------
-    tangents : (N, m, dimension). An orthonormal basis of the tangent plane at each point.
+    surface : the tangent planes, and the points settled onto them.
     cut : (count, 2). The edges of the plain graph that were removed, each once, as i < j.
-    roughness : the median slope (a sine) of the short edges. Above 0.45 the data is no surface
-        at this scale, and patches are left as they are.
     """
 
-    tangents: Array
+    surface: Surface
     cut: Array
-    roughness: float
+
+    @property
+    def tangents(self) -> Array:
+        """An orthonormal basis (N, m, dimension) of the tangent plane at each point."""
+        return self.surface.tangents
 
     @property
     def dimension(self) -> int:
@@ -57,13 +50,12 @@ class CurvatureGraph(Graph):
     def offsets(self, centres: Array, neighbors: Array) -> Array:
         """The offsets (b, K, m), unrolled into the tangent planes of their centres."""
         offsets = super().offsets(centres, neighbors)
-        if self.roughness > STEEP:
+        if self.surface.roughness > ROUGH:
             return offsets
         # An arc φ casts the shadow sin φ ≈ φ − φ³/6. Its rise φ²/2, laid on the far plane and
         # then on the near one, is φ³/2 long and points along the bend: a third of it mends that.
-        mine = self.tangents[centres]
-        rise = offsets - offsets @ mine @ mine.mT
-        return (offsets + shadow(rise, self.tangents.take(neighbors, axis=0)) / 3) @ mine @ mine.mT
+        mine, theirs = self.tangents[centres], self.tangents.take(neighbors, axis=0)
+        return shadow(offsets + shadow(rise(offsets, mine), theirs) / 3, mine)
 
     def attach(self, X_new: Array) -> sparse.csr_array:
         """Link each new point only to its nearest point, and to neighbours joined to that one."""
@@ -77,14 +69,17 @@ class CurvatureGraph(Graph):
     def subgraph(self, members: Array) -> "CurvatureGraph":
         """The graph on some of the points, with their planes and the cut edges among them."""
         part, place = super().subgraph(members), np.full(len(self), -1)
-        assert isinstance(part, CurvatureGraph)
         place[members] = part.index
         cut = np.sort(place[self.cut])
-        return replace(part, tangents=self.tangents[members], cut=cut[cut[:, 0] >= 0])
+        return _upgrade(part, part.lengths, self.surface.part(members), cut[cut[:, 0] >= 0])
 
 
 def curvature_graph(
-    X: ArrayLike | Graph, k: int | None = None, *, dimension: int | None = None
+    X: ArrayLike | Graph,
+    k: int | None = None,
+    *,
+    dimension: int | None = None,
+    like: CurvatureGraph | None = None,
 ) -> CurvatureGraph:
     """The neighbour graph of X, corrected for the bending of the surface that X lies on.
 
@@ -93,6 +88,7 @@ def curvature_graph(
     X : (N, m) points, or a plain Graph of them.
     k : neighbours of each point before any are cut; 12 unless given. Leave it out with a Graph.
     dimension : the dimension of the surface; estimated unless given.
+    like : a curvature graph of the same points at any K. Its surface is reused, to save time.
 
     Returns
     -------
@@ -103,19 +99,13 @@ def curvature_graph(
     graph = as_graph(X, k)
     if isinstance(graph, CurvatureGraph):
         raise ValueError("X is a curvature graph already. Give the points, or a plain graph.")
-    if dimension is None:
-        dimension = surface_dimension(_nearest(graph, WIDE))
-    m, near = graph.points.shape[1], _nearest(graph, NEAR)
-    dimension = whole("dimension", dimension, 1, m, f", as the data has {m} dimensions")
-    tangents = tangent_planes(near, dimension)                      # 1. the plane at each point
-    edges = measure_edges(graph, near, tangents)                    # 2. how each edge meets them
-    keep = confirm(edges, trusted_edges(edges))                     # 3. cut what leaves the surface
-    lengths = _directed(edges.matrix(keep * edges.arcs), graph, dimension)  # 4. chords become arcs
-    return CurvatureGraph(
-        points=graph.points, index=graph.index, lengths=lengths, k=graph.k, radius=graph.radius,
-        tangents=tangents, cut=np.column_stack([edges.i, edges.j])[~keep],
-        roughness=_median(edges.slopes[edges.short]),
-    )
+    if like and (dimension is not None or not np.array_equal(like.points, graph.points)):
+        raise ValueError("like= needs a curvature graph of the same points, and no dimension=.")
+    surface = like.surface if like else fit_surface(graph, dimension)  # 1. a plane at each point
+    edges = measure_edges(graph, surface)        # 2. how each edge meets the planes at its ends
+    keep = confirm(edges, trusted_edges(edges))  # 3. cut the edges that leave the surface
+    lengths = _directed(edges.matrix(keep * edges.arcs), graph, surface)  # 4. chords become arcs
+    return _upgrade(graph, lengths, surface, np.column_stack([edges.i, edges.j])[~keep])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,21 +131,20 @@ class Edges:
         return pieces[self.i] != pieces[self.j]
 
 
-def measure_edges(graph: Graph, near: Graph, tangents: Array) -> Edges:
-    """Compare each edge with the planes at its ends, once the points have settled on the surface."""
-    upper, points = sparse.triu(graph.undirected, format="coo"), settle(near, tangents)
-    (i, j), chords = upper.coords, upper.data
+def measure_edges(graph: Graph, surface: Surface) -> Edges:
+    """Compare each edge, between settled points, with the planes at its ends."""
+    upper = sparse.triu(graph.undirected, format="coo")
+    (i, j), chords, points, tangents = upper.coords, upper.data, surface.settled, surface.tangents
     arcs, slopes = np.empty((2, len(i)))
     for part in slices(len(i), tangents[0].size, "Edges"):
         e = (points.take(i[part], axis=0) - points.take(j[part], axis=0)) / chords[part, None]
         length = np.maximum(norm(e), 0.1)  # points that settle on one spot stay distinct
-        sines = [norm(e - shadow(e, tangents.take(end[part], axis=0))) / length for end in (i, j)]
+        sines = [norm(rise(e, tangents.take(end[part], axis=0))) / length for end in (i, j)]
         # A circular arc that leaves its chord at the angle θ is θ / sin θ times as long. An edge
         # steeper than 53° is noise, not a bend.
         theta = np.arcsin(np.minimum(np.mean(sines, axis=0), 0.8))
         arcs[part], slopes[part] = chords[part] * length / np.sinc(theta / np.pi), np.maximum(*sines)
-    radii = patch_radii(near) * (1 + TIE)
-    short = chords <= np.maximum(radii[i], radii[j])
+    short = chords <= np.maximum(surface.radii[i], surface.radii[j]) * (1 + TIE)
     return Edges(len(graph), i, j, chords, arcs, slopes, short)
 
 
@@ -163,7 +152,8 @@ def trusted_edges(edges: Edges) -> Array:
     """The short edges that stay on the surface, and as few more as keep the graph in one piece."""
     level = edges.slopes <= STEEP
     # Noise and tight bends make edges steep too, but do not lift them as high as another layer.
-    low = edges.slopes * edges.chords <= LOW * _median(edges.chords[edges.short])
+    typical = np.median(edges.chords[edges.short]) if edges.short.any() else 0
+    low = edges.slopes * edges.chords <= LOW * typical
     keep = edges.short & (level | low)
     keep |= level & edges.between_pieces(keep)  # tight bursts have no short edge between them
     if edges.between_pieces(keep).any():        # join what is left by the shortest edges
@@ -186,21 +176,18 @@ def confirm(edges: Edges, trusted: Array) -> Array:
     return keep
 
 
-def _directed(arcs: sparse.csr_array, graph: Graph, dimension: int) -> sparse.csr_array:
-    """Each point keeps the neighbours that it chose; if too few are left, also those that chose it."""
+def _directed(arcs: sparse.csr_array, graph: Graph, surface: Surface) -> sparse.csr_array:
+    """Each point keeps the neighbours it chose; if too few are left, also those that chose it."""
     chosen = arcs.multiply(graph.lengths.sign())
     left, before = np.diff(chosen.indptr), np.diff(graph.lengths.indptr)
-    starved = (left < before) & (left <= dimension + 1)
+    starved = (left < before) & (left <= surface.tangents.shape[2] + 1)
     return chosen.maximum(sparse.diags_array(starved * 1.0) @ arcs).sorted_indices()
 
 
-def _nearest(graph: Graph, k: int) -> Graph:
-    """The plain graph of the same points at another K."""
-    k = min(k, len(graph) - 1)
-    if k == graph.k:
-        return graph
-    return replace(graph, lengths=search(graph.points, k=k), k=k, radius=None)
-
-
-def _median(values: Array) -> float:
-    return float(np.median(values)) if len(values) else 0.0
+def _upgrade(
+    graph: Graph, lengths: sparse.csr_array, surface: Surface, cut: Array
+) -> CurvatureGraph:
+    return CurvatureGraph(
+        points=graph.points, index=graph.index, k=graph.k, radius=graph.radius,
+        lengths=lengths, surface=surface, cut=cut,
+    )

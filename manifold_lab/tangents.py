@@ -4,13 +4,45 @@
 dimension; where the neighbours span fewer directions than that, its last columns are zero.
 """
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from .checks import Array
+from .checks import Array, whole
 from .graph import Graph
 from .numerics.batches import principal_coordinates
+from .numerics.neighbors import search
 
-STEEP = 0.45  # the sine of 27°: an edge that rises more steeply than this leaves the plane
+NEAR, WIDE = 12, 20  # the neighbours that give a point its plane, and the surface its dimension
+STEEP = 0.45         # the sine of 27°: an edge that rises more steeply than this leaves the plane
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Surface:
+    """What the points say about the surface that they lie on. None of it depends on K."""
+
+    tangents: Array   # (N, m, dimension): the plane at each point
+    settled: Array    # (N, m): the points, moved onto the surface
+    radii: Array      # (N,): the distance to the farthest of the NEAR nearest points
+    roughness: float  # the median slope of the edges to those
+
+    def part(self, members: Array) -> "Surface":
+        """The surface at some of the points."""
+        tangents, settled = self.tangents[members], self.settled[members]
+        return replace(self, tangents=tangents, settled=settled, radii=self.radii[members])
+
+
+def fit_surface(graph: Graph, dimension: int | None = None) -> Surface:
+    """Find the surface under a graph's points. Its dimension is estimated unless given."""
+    if dimension is None:
+        dimension = surface_dimension(_nearest(graph, WIDE))
+    near, m = _nearest(graph, NEAR), graph.points.shape[1]
+    dimension = whole("dimension", dimension, 1, m, f", as the data has {m} dimensions")
+    rough = smooth_planes(near, fit_planes(near, dimension))  # other layers may tilt these
+    tangents = smooth_planes(near, fit_planes(near, dimension, rough))
+    slopes = [slope(Z, tangents, i, j).ravel() for i, j, Z in near.patches()]
+    roughness = float(np.median(np.concatenate(slopes)))
+    return Surface(tangents, settle(near, tangents), _radii(near), roughness)
 
 
 def surface_dimension(near: Graph) -> int:
@@ -22,20 +54,13 @@ def surface_dimension(near: Graph) -> int:
     return max(1, round(float(np.median(np.concatenate(counts)))))
 
 
-def tangent_planes(near: Graph, dimension: int) -> Array:
-    """Planes (N, m, dimension) that a few neighbours from another layer cannot tilt."""
-    rough = smooth_planes(near, fit_planes(near, dimension))
-    return smooth_planes(near, fit_planes(near, dimension, rough))
-
-
 def fit_planes(near: Graph, dimension: int, rough: Array | None = None) -> Array:
     """Local PCA, in which close neighbours count most, and any off the `rough` planes least."""
     planes = np.zeros((*near.points.shape, dimension))
     for centres, neighbors, offsets in near.patches():
         weights = _closeness(offsets)
         if rough is not None:
-            rise = np.maximum(*(norm(offsets - a) for a in shadows(offsets, rough, centres, neighbors)))
-            weights *= np.exp(-((rise / np.maximum(STEEP * norm(offsets), 1e-30)) ** 4))
+            weights *= np.exp(-((slope(offsets, rough, centres, neighbors) / STEEP) ** 4))
         mean = _mean(offsets, weights)[:, None]
         Z = np.concatenate([-mean, np.sqrt(weights)[..., None] * (offsets - mean)], axis=1)
         axes = principal_coordinates(Z.mT)[1][..., :dimension]
@@ -44,59 +69,76 @@ def fit_planes(near: Graph, dimension: int, rough: Array | None = None) -> Array
 
 
 def smooth_planes(near: Graph, planes: Array) -> Array:
-    """Replace each plane by the one that best fits its own axes and those of its neighbours."""
-    smooth = np.empty_like(planes)
+    """Replace each plane T_i by the leading directions of T_i T_iᵀ + Σ_j w_j T_j T_jᵀ."""
+    smooth, rows = np.empty_like(planes), planes.mT.copy()
+    _, m, dimension = planes.shape
     for centres, neighbors, offsets in near.patches():
-        theirs = planes.take(neighbors, axis=0) * np.sqrt(_closeness(offsets))[..., None, None]
-        axes = np.concatenate([planes[centres], *theirs.swapaxes(0, 1)], axis=2)
-        smooth[centres] = principal_coordinates(axes)[1][..., : planes.shape[2]]
+        axes = rows.take(neighbors, axis=0).reshape(len(centres), -1, m)
+        weights = _closeness(offsets).repeat(dimension, axis=1)[..., None]
+        T = own = planes[centres]
+        for _ in range(4):  # the power method, which needs no m × m matrix
+            T = own @ (own.mT @ T) + axes.mT @ (weights * (axes @ T))
+        smooth[centres] = principal_coordinates(T)[1]
     return smooth
 
 
 def settle(near: Graph, planes: Array) -> Array:
     """The points (N, m), each moved along its normal to the level of its neighbours.
 
-    Heights are measured from both ends' planes and averaged. A bend then cancels, and noise does not.
+    Each height is the mean of those over the planes at both ends, so that a bend cancels.
     """
-    settled, radii = near.points.copy(), patch_radii(near)
+    settled, radii = near.points.copy(), _radii(near)
     for centres, neighbors, offsets in near.patches():
-        mine, theirs = shadows(offsets, planes, centres, neighbors)
-        heights = offsets - (mine + theirs) / 2
-        shift = _mean(heights, _closeness(offsets) * np.exp(-((norm(heights) / 0.6) ** 4)))
-        settled[centres] += (shift - shadow(shift, planes[centres])) * radii[centres, None]
+        mine, theirs = planes[centres], planes.take(neighbors, axis=0)
+        heights = (rise(offsets, mine) + rise(offsets, theirs)) / 2
+        same_layer = np.exp(-((norm(heights) / 0.6) ** 4))
+        shift = rise(_mean(heights, _closeness(offsets) * same_layer), mine)
+        settled[centres] += shift * radii[centres, None]
     return settled
 
 
 def gaussian_curvature(graph: Graph, planes: Array) -> Array:
-    """Fit each patch by heights ½ Σ H_ab u_a u_b over its plane; then K = H₁₁·H₂₂ − |H₁₂|².
+    """Fit each patch by heights ½ Σ H_ab u_a u_b over its plane, and take H₁₁·H₂₂ − |H₁₂|².
 
-    That is Gauss's equation, and each H_ab is a normal vector, so it holds for any m. Above two
-    dimensions this takes its mean over all pairs of axes; a curve has no pair, and gets 0.
+    That is Gauss's equation. Each H_ab is a normal vector, so it holds for any m. Above two
+    dimensions this is its mean over all pairs of axes; a curve has no pair, and gets 0.
     """
-    dimension, curvature = planes.shape[2], np.zeros(len(graph))
+    dimension, total = planes.shape[2], np.zeros(len(graph))
+    if dimension in (1, graph.points.shape[1]):  # a solid has no normal to bend into
+        return total
     a, b = np.triu_indices(dimension)
     for centres, _, offsets in graph.patches():
         offsets = np.pad(offsets, [(0, 0), (1, 0), (0, 0)])  # the centre belongs to its patch
         u = offsets @ planes[centres]
         quadratic = u[..., a] * u[..., b] * np.where(a == b, 0.5, np.sqrt(0.5))
         terms = np.concatenate([quadratic, u, np.ones_like(u[..., :1])], axis=2)
-        H = (np.linalg.pinv(terms, rtol=1e-6) @ (offsets - u @ planes[centres].mT))[:, : len(a)]
-        # H holds √2 H_ab off the diagonal, so this is Σ H_aa·H_bb − |H_ab|² over all a and b.
-        curvature[centres] = norm(H[:, a == b].sum(axis=1)) ** 2 - (H**2).sum(axis=(1, 2))
-    radii = np.where(curvature == 0, 1, patch_radii(graph))
-    with np.errstate(over="ignore"):  # in a unit near 1e-160, 1 / length² is no longer a float
-        return curvature / max(1, dimension * (dimension - 1)) / radii / radii
+        H = np.linalg.pinv(terms, rtol=1e-6)[:, : len(a)] @ rise(offsets, planes[centres])
+        # H holds √2 H_ab where a < b, so this is Σ H_aa·H_bb − |H_ab|² over all a and b.
+        total[centres] = norm(H[:, a == b].sum(axis=1)) ** 2 - (H**2).sum(axis=(1, 2))
+    radii = np.where(total == 0, 1, _radii(graph))
+    with np.errstate(over="ignore"):  # in a unit near 1e-160, 1 / length² is too large for a float
+        return total / (dimension * (dimension - 1)) / radii / radii
 
 
 def shadow(vectors: Array, planes: Array) -> Array:
-    """The part of each vector (…, m) that lies in its plane (…, m, dimension)."""
-    return np.einsum("...d,...md->...m", np.einsum("...m,...md->...d", vectors, planes), planes)
+    """The part of each vector (…, m) that lies in its plane (…, m, dimension).
+
+    Patches (b, K, m) may have a plane for each patch, or one for each neighbour.
+    """
+    if vectors.ndim == planes.ndim:
+        return vectors @ planes @ planes.mT
+    return (vectors[..., None, :] @ planes @ planes.mT)[..., 0, :]
 
 
-def shadows(offsets: Array, planes: Array, centres: Array, neighbors: Array) -> tuple[Array, Array]:
-    """The shadows of offsets (b, K, m) on their centres' planes, and on their neighbours'."""
-    mine = planes[centres]
-    return offsets @ mine @ mine.mT, shadow(offsets, planes.take(neighbors, axis=0))
+def rise(vectors: Array, planes: Array) -> Array:
+    """The part of each vector that sticks out of its plane."""
+    return vectors - shadow(vectors, planes)
+
+
+def slope(offsets: Array, planes: Array, i: Array, j: Array) -> Array:
+    """The sine of the angle between each edge from i to j and the plane at its steeper end."""
+    heights = (norm(rise(offsets, planes.take(end, axis=0))) for end in (i, j))
+    return np.maximum(*heights) / np.maximum(norm(offsets), 1e-30)
 
 
 def norm(vectors: Array) -> Array:
@@ -104,8 +146,15 @@ def norm(vectors: Array) -> Array:
     return np.sqrt(np.einsum("...m,...m->...", vectors, vectors))
 
 
-def patch_radii(graph: Graph) -> Array:
-    """The distance (N,) from each point to its farthest neighbour."""
+def _nearest(graph: Graph, k: int) -> Graph:
+    """The plain graph of the same points at another K."""
+    k = min(k, len(graph) - 1)
+    if k == graph.k:
+        return graph
+    return replace(graph, lengths=search(graph.points, k=k), k=k, radius=None)
+
+
+def _radii(graph: Graph) -> Array:
     return graph.lengths.max(axis=1).toarray()
 
 

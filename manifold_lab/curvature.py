@@ -1,6 +1,6 @@
 """A better graph for curved data: cut the edges that leave the surface, and unroll the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -110,7 +110,7 @@ def curvature_graph(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Edges:
-    """The edges i < j among n points. Each array has one entry for each edge."""
+    """The edges i < j among n points. Each array has an entry for each edge."""
 
     n: int
     i: Array
@@ -118,7 +118,7 @@ class Edges:
     chords: Array  # the straight length
     arcs: Array    # the length along the surface
     slopes: Array  # the sine of the angle with the plane at its steeper end
-    short: Array   # whether one end is among the NEAR nearest of the other
+    short: Array   # whether one end is among the 12 nearest of the other
 
     def matrix(self, values: Array) -> sparse.csr_array:
         """The symmetric n × n matrix with these values on the edges. A zero is no edge."""
@@ -143,13 +143,14 @@ def measure_edges(graph: Graph, surface: Surface) -> Edges:
         # A circular arc that leaves its chord at the angle θ is θ / sin θ times as long. An edge
         # steeper than 53° is noise, not a bend.
         theta = np.arcsin(np.minimum(np.mean(sines, axis=0), 0.8))
-        arcs[part], slopes[part] = chords[part] * length / np.sinc(theta / np.pi), np.maximum(*sines)
+        arcs[part] = chords[part] * length / np.sinc(theta / np.pi)
+        slopes[part] = np.maximum(*sines)
     short = chords <= np.maximum(surface.radii[i], surface.radii[j]) * (1 + TIE)
     return Edges(len(graph), i, j, chords, arcs, slopes, short)
 
 
 def trusted_edges(edges: Edges) -> Array:
-    """The short edges that stay on the surface, and as few more as keep the graph in one piece."""
+    """The short edges that stay on the surface, and enough more that no piece falls apart."""
     level = edges.slopes <= STEEP
     # Noise and tight bends make edges steep too, but do not lift them as high as another layer.
     typical = np.median(edges.chords[edges.short]) if edges.short.any() else 0

@@ -127,7 +127,8 @@ def shadow(vectors: Array, planes: Array) -> Array:
     """
     if vectors.ndim == planes.ndim:
         return vectors @ planes @ planes.mT
-    return (vectors[..., None, :] @ planes @ planes.mT)[..., 0, :]
+    along = np.einsum("...m,...md->...d", vectors, planes)
+    return np.einsum("...d,...md->...m", along, planes)
 
 
 def rise(vectors: Array, planes: Array) -> Array:

@@ -132,7 +132,7 @@ def _row(*cells: object) -> None:
 
 
 if __name__ == "__main__":
-    start = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    start = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
     for table in choosing_k, finding_d, choosing_axes:
-        print(f"\n{table.__name__}: 20 samples a row, or 10 for K in bursts\n")
+        print(f"\n{table.__name__}: 20 samples a row (10 where K is chosen for bursts)\n")
         table(range(start, start + 20))

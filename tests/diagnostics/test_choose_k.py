@@ -19,7 +19,7 @@ def test_suggestion_unrolls_bent_sheets(shape, noise):
     assert unrolls(X, truth, ml.suggest_k(X))
 
 
-@pytest.mark.parametrize("sites, copies", [(200, (5, 5)), (80, (5, 20)), (40, (25, 25))])
+@pytest.mark.parametrize("sites, copies", [(200, (5, 5)), (120, (5, 20)), (40, (25, 25))])
 def test_bursts_get_a_k_that_reaches_past_them(sites, copies):
     X, truth = sheet("arch", sites, 0.02, 30, copies, seed=0)
     found = ml.k_evidence(X)

@@ -15,7 +15,7 @@ from .numerics.neighbors import TIE
 from .tangents import STEEP, Surface, fit_surface, gaussian_curvature, norm, rise, shadow
 
 LOW = 1.2     # a short edge may rise by this many times the length of a typical one
-ROUGH = 0.35  # data rougher than this is no surface, and flattening its patches would lose it
+ROUGH = 0.35  # data rougher than this is no surface, so its short edges and patches stay whole
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -102,8 +102,8 @@ def curvature_graph(
     if like and (dimension is not None or not np.array_equal(like.points, graph.points)):
         raise ValueError("like= needs a curvature graph of the same points, and no dimension=.")
     surface = like.surface if like else fit_surface(graph, dimension)  # 1. a plane at each point
-    edges = measure_edges(graph, surface)        # 2. how each edge meets the planes at its ends
-    keep = confirm(edges, trusted_edges(edges))  # 3. cut the edges that leave the surface
+    edges = measure_edges(graph, surface)                 # 2. how each edge meets the planes
+    keep = confirm(edges, trusted_edges(edges, surface))  # 3. cut those that leave the surface
     lengths = _directed(edges.matrix(keep * edges.arcs), graph, surface)  # 4. chords become arcs
     return _upgrade(graph, lengths, surface, np.column_stack([edges.i, edges.j])[~keep])
 
@@ -149,13 +149,13 @@ def measure_edges(graph: Graph, surface: Surface) -> Edges:
     return Edges(len(graph), i, j, chords, arcs, slopes, short)
 
 
-def trusted_edges(edges: Edges) -> Array:
+def trusted_edges(edges: Edges, surface: Surface) -> Array:
     """The short edges that stay on the surface, and enough more that no piece falls apart."""
     level = edges.slopes <= STEEP
     # Noise and tight bends make edges steep too, but do not lift them as high as another layer.
     typical = np.median(edges.chords[edges.short]) if edges.short.any() else 0
     low = edges.slopes * edges.chords <= LOW * typical
-    keep = edges.short & (level | low)
+    keep = edges.short & (level | low | (surface.roughness > ROUGH))
     keep |= level & edges.between_pieces(keep)  # tight bursts have no short edge between them
     if edges.between_pieces(keep).any():        # join what is left by the shortest edges
         tree = minimum_spanning_tree(edges.matrix(1 + ~keep * edges.chords / edges.chords.max()))

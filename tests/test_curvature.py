@@ -180,6 +180,7 @@ def test_data_that_is_no_surface_keeps_its_patches_whole():
     patch = np.array([0]), graph.neighbors(0)[None]
     assert np.array_equal(graph.offsets(*patch), ml.Graph.offsets(graph, *patch))
     assert graph.lengths.nnz < 25 * len(graph)
+    assert not len(ml.curvature_graph(ml.digits().X[:600], 12).cut)
 
 
 def test_reusing_a_surface_changes_nothing(graph):

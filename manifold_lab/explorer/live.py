@@ -148,7 +148,8 @@ class Live(widgets.VBox):
     def _still(self, footer: str = "") -> Figure:
         rows = self._rows()
         cameras = [self.canvas.camera(panel) for row in rows for panel in row]
-        return still(rows, [self.scene] * len(cameras), cameras, footer, self._height())
+        scenes = [self.scene] * len(cameras)
+        return still(rows, scenes, footer, cameras=cameras, height=self._height())
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and a picture for readers who have no kernel."""

@@ -95,8 +95,9 @@ def diffusion_map(
     """Embed X so that points are close if random walks from them spread alike.
 
     X, k and d are as in `laplacian_eigenmaps`. `sigma` is the heat kernel's width, by default
-    the median radius of a neighbourhood. `alpha` = 1 removes the effect of the sampling density,
-    and 0 keeps it. The walk takes `t` steps, and `eigenvalues` are those of one step.
+    the median radius of a neighbourhood. `alpha` = 1 divides out the sampling density, and 0
+    keeps it; that needs a radius graph or a narrow kernel, as K neighbours hide the density.
+    The walk takes `t` steps, and `eigenvalues` are those of one step.
 
     Coifman and Lafon (2006), Applied and Computational Harmonic Analysis 21, 5-30.
     """

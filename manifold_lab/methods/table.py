@@ -27,11 +27,12 @@ class Method:
 
     def takes(self, parameter: str) -> bool:
         """Whether the function has a parameter of this name. Graph methods take "k"."""
-        return parameter in self._parameters
+        return parameter in self.defaults
 
     @cached_property
-    def _parameters(self) -> frozenset[str]:
-        return frozenset(signature(self.function).parameters)
+    def defaults(self) -> dict[str, object]:
+        """The function's parameters, each with its default."""
+        return {name: p.default for name, p in signature(self.function).parameters.items()}
 
 
 METHODS = {

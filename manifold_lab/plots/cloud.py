@@ -36,6 +36,11 @@ class Cloud:
         style = {"solid_capstyle": "butt", "snap": False, **style}
         self.ax.add_artist(Line2D(broken[:, 0], broken[:, 1], color=color, lw=width, **style))
 
+    def shrink(self) -> None:
+        """Make the dots small, so that lines between them can be seen."""
+        dots: Any = self.ax.collections[-1]
+        dots.set_sizes(dots.get_sizes() * (0.35 if len(self.xy) > 100 else 1))
+
     def mark(self, rows: ArrayLike, color: str, size: float = 8, **style: Any) -> None:
         """Draw a ring round each of the rows."""
         x, y = self.xy[np.asarray(rows, dtype=int)].T
@@ -68,8 +73,8 @@ def draw_points(
         rgba = rgba + (1 - rgba) * fade  # nearer points cover farther ones, which fade
         _draw_tripod(ax, camera)
     _frame(ax, xy[inside])
-    side = 72 * inches(ax).min()
-    radius = np.clip(0.4 * side / np.sqrt(len(P)), 0.9, 3.8)
+    side = 72 * np.sqrt(inches(ax).min() * min(inches(ax).max(), 2 * inches(ax).min()))
+    radius = np.clip(0.34 * side / np.sqrt(len(P)), 1.1, 3.8)
     dots = PathCollection(
         [DOT], [radius**2], offsets=xy[order], offset_transform=ax.transData,
         transform=IdentityTransform(), facecolors=rgba[order], edgecolors="none", zorder=3,

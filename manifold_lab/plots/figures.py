@@ -65,12 +65,16 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
     shades = color.color if isinstance(color, Dataset) else color
     scenes, shown = [], []
     for title, P in named.items():
-        shades = P.color if shades is None and isinstance(P, Dataset) else shades
+        if isinstance(P, Dataset) and color is None:
+            shades = P.color
+        elif shades is not None and color is None and len(shades) != len(getattr(P, "Y", P)):
+            shades = None
         P = P.Y if isinstance(P, Embedding) else P
         P = as_array(np.reshape(P, (-1, 1)) if np.ndim(P) == 1 else P)
         scenes.append(Scene.of(as_dataset(P, shades), **settings))
         shown.append(Panel(title, partial(draw, title)))
-    return still(in_rows(shown), scenes, height=5.5 * (len(shown) == 1 and scenes[0].thumbnails))
+    large = len(shown) == 1 and scenes[0].thumbnails
+    return draw_sheet(in_rows(shown), scenes, height=5.5 * large).figure
 
 
 def matrices(named: Mapping[str, Any], order: ArrayLike | None = None) -> Figure:
@@ -80,7 +84,7 @@ def matrices(named: Mapping[str, Any], order: ArrayLike | None = None) -> Figure
         M = named[title]
         draw_matrix(ax, M, order)
         values = M.data if sparse.issparse(M) else np.asarray(M)[np.isfinite(M)]
-        return Drawn(title, f"entries from {values.min():.3g} to {values.max():.3g}")
+        return Drawn(title, f"entries from {values.min():.4g} to {values.max():.4g}")
 
     sheet = Sheet(in_rows([Panel(title, partial(draw, title)) for title in named]), {})
     for cell in sheet.cells:
@@ -91,7 +95,8 @@ def matrices(named: Mapping[str, Any], order: ArrayLike | None = None) -> Figure
 def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> Figure:
     """Show rows of picture data side by side: the first 40, unless given."""
     grey = grey_pictures(data, np.arange(min(40, len(data))) if rows is None else np.ravel(rows))
-    grey = np.pad(grey, [(0, -len(grey) % across), (1, 1), (1, 1)], constant_values=1)
+    grey = np.pad(grey, [(0, 0), (1, 1), (1, 1)], constant_values=0.85)
+    grey = np.pad(grey, [(0, -len(grey) % across), (0, 0), (0, 0)], constant_values=1)
     image = np.block([list(grey[start : start + across]) for start in range(0, len(grey), across)])
     figure = new_figure(WIDTH, WIDTH * image.shape[0] / image.shape[1], layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
@@ -101,13 +106,21 @@ def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> F
 
 
 def still(
+    rows: Sequence[Sequence[Panel]], scenes: Sequence[Scene], footer: str = "", **options: Any
+) -> Figure:
+    """The drawn sheet's figure, with all the notes underneath."""
+    sheet = draw_sheet(rows, scenes, **options)
+    notes = [note for scene in scenes for note in data_notes(scene.data)] + sheet.notes
+    return sheet.with_footer(dict.fromkeys([*notes, footer]))
+
+
+def draw_sheet(
     rows: Sequence[Sequence[Panel]],
     scenes: Sequence[Scene],
     cameras: Sequence[Camera] = (),
-    footer: str = "",
     height: float = 0,
-) -> Figure:
-    """Draw each panel with its scene, and put all the notes underneath."""
+) -> Sheet:
+    """Draw each panel with its own scene."""
     legends = [colors(scene)[1] for scene in scenes]
     shared = all(list(legend) == list(legends[0]) for legend in legends)
     sheet = Sheet(rows, legends[0] if shared else {}, height)
@@ -115,8 +128,7 @@ def still(
         sheet.cells, scenes, cameras or [CAMERA] * len(scenes), strict=True
     ):
         cell.draw(scene, camera)
-    notes = [note for scene in scenes for note in data_notes(scene.data)] + sheet.notes
-    return sheet.with_footer(dict.fromkeys([*notes, footer]))
+    return sheet
 
 
 def data_notes(data: Dataset) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from ..methods.table import METHODS, Method
 from ..scene import SUMMARIES, Scene
 from .cloud import Camera, Cloud, draw_points
 from .images import draw_thumbnails
-from .style import INK, ORANGE, RED, colors_of
+from .style import BLUE, INK, ORANGE, RED, colors_of
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,9 @@ def method_panel(method: Method) -> Panel:
         if d > 3 or picture.columns:
             numbers = [(picture.columns or range(d))[axis] + 1 for axis in shown]
             words.append("axes " + ", ".join(map(str, numbers)))
+        for name, value in scene.parameters:
+            if value is not None and method.defaults.get(name, value) != value:
+                words += [f"{name} = {value}"] * (method in METHODS.values())
         if len(shown) == 1:
             words.append("height is jitter")
         Y = picture.Y[:, shown]  # in 3-D the second axis points up, as it does in 2-D
@@ -110,7 +113,11 @@ def draw_graph(cloud: Cloud, scene: Scene, everything: bool = True) -> str:
         pairs = np.column_stack(sparse.triu(graph.undirected).coords)
         cloud.join(scene.rows[_some(pairs, 8000)], INK, 0.4 if len(pairs) > 200 else 1.2, alpha=0.4)
         words.append(f"{len(pairs):,} edges")
-        words += [f"{graph.n_pieces} pieces"] * (graph.n_pieces > 1)
+        cloud.shrink()
+        if graph.n_pieces > 1:
+            apart = graph.pieces != np.bincount(graph.pieces).argmax()
+            cloud.mark(scene.rows[apart], BLUE, 4, mew=0.8)
+            words.append(f"{graph.n_pieces} pieces (blue: not in the largest)")
     if isinstance(graph, CurvatureGraph) and everything:
         stress(graph.cut, ORANGE)
         words.append(f"{len(graph.cut):,} {'cut' if words else 'edges cut'} (orange)")

@@ -88,8 +88,8 @@ class Cell:
         except ValueError as error:
             return self.fail(str(error))
         cloud = self.drawn.cloud
-        outside = f" · {cloud.outside} out of view" if cloud and cloud.outside else ""
-        self._write(self.drawn.title, self.drawn.caption + outside, "")
+        outside = f"{cloud.outside} out of view" if cloud and cloud.outside else ""
+        self._write(self.drawn.title, " · ".join(filter(None, [self.drawn.caption, outside])), "")
 
     def fail(self, reason: str) -> None:
         """Show a reason in place of the picture."""

@@ -23,6 +23,8 @@ from .images import draw_matrix
 from .panels import Drawn, colors, draw_graph
 from .style import BLUE, FAINT, INK, RED
 
+TAG = {"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0.5}
+
 
 def matrix_panel(letter: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     """One of the intermediates, with its rows and columns in order along the surface."""
@@ -87,7 +89,9 @@ def path_panel(on: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     graph, D = scene.graph, _geodesics(scene)
     P, unit = standard(graph.points), unit_of(graph.points - graph.points.mean(axis=0))
     i = scene.order[len(graph) // 4]  # until two are picked, the pair with the longest detour
-    j = np.argmax(D[i] / (unit * np.linalg.norm(P - P[i], axis=1) + graph.reach))
+    truth = None if scene.data.truth is None else standard(scene.data.truth[scene.rows])
+    along = D[i] if truth is None else np.linalg.norm(truth - truth[i], axis=1)
+    j = np.argmax(along / (np.linalg.norm(P - P[i], axis=1) + 0.3))
     i, j = [i, j, *graph.index[list(scene.picked)]][-2:]
     if on == "input":
         cloud = _pale(ax, scene, scene.outline, camera)
@@ -124,7 +128,13 @@ def weights_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
         cloud.mark([j], color, mfc=color, size=5)
         if np.linalg.norm((labelled - flat[j]) * [0.5, 1, 0], axis=1).min() > 0.07 * np.ptp(flat):
             ax.annotate(
-                f"{weight:.2f}", tuple(flat[j, :2]), (0, 5), textcoords="offset points", ha="center"
+                f"{weight:.2f}",
+                tuple(flat[j, :2]),
+                (0, 5),
+                textcoords="offset points",
+                ha="center",
+                zorder=6,
+                bbox=TAG,
             )
             labelled = np.vstack([labelled, flat[j]])
     cloud.mark([0], INK, mfc="white", size=10)

@@ -98,6 +98,7 @@ def rows() -> Iterator[tuple[str, str, Callable[[int], Array], int, int, int]]:
 
 def timed(run: Run, X: Array, k: int, d: int) -> tuple[float, Array]:
     time.sleep(0.2)  # let the previous runner's idle threads stop spinning
+    run(ml.s_curve(300).X, 12, 2)  # and wake this one up
     start = time.perf_counter()
     Y = run(X, k, d)
     return time.perf_counter() - start, Y
@@ -113,8 +114,6 @@ def race(
         return (entry.function(X, k, d) if entry.takes("k") else entry.function(X, d)).Y
 
     runs = [ours, *[peer.run for peer in peers]]
-    for run in runs:
-        run(ml.s_curve(300).X, 12, 2)  # warm up
     seconds, gaps = [], []
     for seed in np.random.default_rng().integers(10**9, size=repeats):
         X = make(int(seed))

@@ -153,6 +153,8 @@ def connected_graph(X: ArrayLike | Graph, k: int | None) -> Graph:
 def distinct(X: Array) -> tuple[Array, Array]:
     """The distinct rows of X in order of first appearance, and each row's place among them."""
     X = X + 0.0  # a copy, in which −0.0 has become 0.0
+    if np.diff(np.sort(X[:, 0])).all():  # the first column alone tells them apart
+        return X, np.arange(len(X))
     rows = X.view(f"V{X.itemsize * X.shape[1]}").ravel()
     _, first, inverse = np.unique(rows, return_index=True, return_inverse=True)
     return X[np.sort(first)], np.argsort(np.argsort(first))[inverse]

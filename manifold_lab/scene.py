@@ -72,9 +72,10 @@ class Scene:
     @cached_property
     def graph(self) -> Graph:
         """The neighbour graph."""
-        if self.curvature:
+        if self.curvature:  # the tangent planes do not depend on K, so fit them once
             plain = replace(self, curvature=False).graph
-            return RESULTS.get(self._graph_key, lambda: curvature_graph(plain))
+            like = RESULTS.get(("planes", self.data), lambda: curvature_graph(plain))
+            return RESULTS.get(self._graph_key, lambda: curvature_graph(plain, like=like))
         rule, size = (knn_graph, self.k) if self.radius is None else (radius_graph, self.radius)
         return RESULTS.get(self._graph_key, lambda: noting(rule, self.data.X, size)[0])
 

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 import manifold_lab as ml
-from manifold_lab.numerics.eigen import closed_groups
+from manifold_lab.numerics.routes import closed_groups
 
 TANGENT = [ml.ltsa, ml.hessian_lle, ml.modified_lle]
 SCALED = [ml.pca, ml.mds, ml.isomap, ml.landmark_isomap]  # their Y is in the units of X

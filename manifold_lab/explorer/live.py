@@ -8,11 +8,11 @@ from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
-from threadpoolctl import ThreadpoolController
 
 from ..datasets.pictures import DataUnavailable
 from ..methods.result import Embedding
 from ..methods.table import METHODS
+from ..numerics.factor import one_thread
 from ..plots.figures import data_notes, still
 from ..plots.panels import Panel, colors, method_panel
 from ..plots.sheet import Sheet, as_panel, in_rows
@@ -23,7 +23,6 @@ from .canvas import Canvas
 
 MATRICES = [as_panel(name) for name in ("D", "W", "A", "L", "spectrum")]
 STILL = "This is a still picture. To make it live, open the lesson in JupyterLab and run its cells."
-BLAS = ThreadpoolController()
 
 
 class Live(widgets.VBox):
@@ -120,7 +119,7 @@ class Live(widgets.VBox):
         """Whatever stops the work, the picture says so, and is never left stale."""
         self._busy = True
         try:
-            with BLAS.limit(limits=1):  # at these sizes, more threads only fight the browser
+            with one_thread():  # at these sizes, more threads only fight the browser
                 yield
         except BaseException as error:
             expected = isinstance(error, DataUnavailable | KeyboardInterrupt)

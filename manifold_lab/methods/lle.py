@@ -8,7 +8,8 @@ from scipy import sparse
 
 from ..checks import NeighborhoodError, check_d, real, warn
 from ..graph import Graph, as_graph, connected_graph
-from ..numerics.eigen import bottom_eigenvectors, closed_groups
+from ..numerics.eigen import bottom_eigenvectors
+from ..numerics.routes import closed_groups
 from .result import GraphEmbedding, by_row, mixture
 
 

@@ -51,6 +51,11 @@ def lanczos(
     )
 
 
+def without(u: Array, V: Array) -> Array:
+    """The columns of V, less their parts along the unit vector u."""
+    return V - ((u @ V)[:, None] * u).T
+
+
 def _orthonormal(block: Array, V: Array) -> Array:
     """Remove what rounding left of V in the block: much, if the block was nearly used up."""
     for _ in range(3):

@@ -42,8 +42,9 @@ def _by_tree(
     points: Array, queries: Array, k: int, radius: float, slack: Array
 ) -> Iterator[Edges]:
     """Ask for a few more than are needed; ask again, for twice as many, where all were kept."""
-    tree = KDTree(points, balanced_tree=False)
-    rows, count = np.arange(len(queries)), k + 1 if k else 16
+    tree = KDTree(points, leafsize=16, balanced_tree=False)
+    rows = tree.indices if queries is points else np.arange(len(queries))  # near ones together
+    count = k + 1 if k else 16
     bound = np.inf if k else radius * (1 + 2 * TIE) + 2 * slack.max()
     while len(rows):
         workers = -1 if len(rows) * count > 10_000 else 1

@@ -67,11 +67,10 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
     for title, P in named.items():
         if isinstance(P, Dataset) and color is None:
             shades = P.color
-        elif shades is not None and color is None and len(shades) != len(getattr(P, "Y", P)):
-            shades = None
         P = P.Y if isinstance(P, Embedding) else P
         P = as_array(np.reshape(P, (-1, 1)) if np.ndim(P) == 1 else P)
-        scenes.append(Scene.of(as_dataset(P, shades), **settings))
+        fits = color is not None or np.shape(shades) == (len(P),)
+        scenes.append(Scene.of(as_dataset(P, shades if fits else None), **settings))
         shown.append(Panel(title, partial(draw, title)))
     large = len(shown) == 1 and scenes[0].thumbnails
     return draw_sheet(in_rows(shown), scenes, height=5.5 * large).figure

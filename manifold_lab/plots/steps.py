@@ -1,6 +1,7 @@
 """The panels that show a method's steps: its matrices, its spectrum, a path, a point's weights."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -9,7 +10,6 @@ from matplotlib.collections import PolyCollection
 from scipy.sparse.csgraph import dijkstra
 
 from ..checks import Array, check_dense
-from ..curvature import curvature_graph
 from ..diagnostics.scores import standard
 from ..methods.eigenmaps import affinities, laplacian
 from ..methods.isomap import shortest_path
@@ -156,7 +156,7 @@ def mode_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
 
 def curvature_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     """The Gaussian curvature, painted on the data, on the scale of a sphere of the data's size."""
-    graph = curvature_graph(replace(scene, curvature=False).graph)
+    graph: Any = replace(scene, curvature=True).graph
     radius = np.linalg.norm(graph.points - graph.points.mean(axis=0), axis=1).mean()
     scale = max(np.percentile(np.abs(graph.curvature), 90), radius**-2.0)
     cloud = _painted(ax, scene, graph.curvature[graph.index] / scale, camera)

@@ -3,7 +3,7 @@ import pytest
 from scipy import linalg, sparse
 
 import manifold_lab as ml
-from manifold_lab.numerics import eigen
+from manifold_lab.numerics import eigen, routes
 from manifold_lab.numerics.lanczos import lanczos
 
 
@@ -23,16 +23,28 @@ def assert_bottom(A, d, **options):
     return values
 
 
+def pretend(monkeypatch, narrow=False, wide=False):
+    """Steer the choice of route, which a matrix's bandwidth makes."""
+
+    class Steered(routes.Band):
+        def __init__(self, A):
+            super().__init__(A)
+            self.is_narrow, self.is_wide = narrow, wide
+
+    monkeypatch.setattr(routes, "Band", Steered)
+
+
 @pytest.fixture
 def factored(monkeypatch):
     """The matrices that get factored, which tell the routes apart."""
-    seen, factorize = [], eigen.factorize
+    seen, factorize, inverse = [], routes.factorize, routes.Band.inverse
+    monkeypatch.setattr(routes.Band, "inverse", lambda *a: seen.append("band") or inverse(*a))
 
     def spy(M, **options):
         seen.append("A" if abs(M - M.T).max() < 1e-12 else "I − W")
         return factorize(M, **options)
 
-    monkeypatch.setattr(eigen, "factorize", spy)
+    monkeypatch.setattr(routes, "factorize", spy)
     return seen
 
 
@@ -42,11 +54,12 @@ def factored(monkeypatch):
     [
         (ml.s_curve(60), 3, []),
         (ml.s_curve(60), 59, []),
-        (ml.s_curve(400), 1, ["A"]),
-        (ml.s_curve(400), 12, ["A"]),
+        (ml.s_curve(400), 1, ["band"]),
+        (ml.s_curve(400), 12, ["band"]),
+        (ml.pure_noise(1500, dimensions=3), 3, ["A"]),
         (ml.pure_noise(900, dimensions=30), 3, []),
     ],
-    ids=["dense", "whole spectrum", "inverse, one vector", "inverse, many", "filter"],
+    ids=["dense", "whole spectrum", "band, one vector", "band, many", "sparse", "filter"],
 )
 def test_each_route_agrees_with_a_dense_solver(data, d, route, generalized, factored):
     L = laplacian_of(data, 8)
@@ -55,24 +68,31 @@ def test_each_route_agrees_with_a_dense_solver(data, d, route, generalized, fact
 
 
 def test_a_filter_that_finds_too_little_falls_back_to_the_inverse(sheet, factored, monkeypatch):
-    monkeypatch.setattr(eigen, "_is_wide", lambda A: True)
-    monkeypatch.setattr(eigen, "_filter", lambda A, low, high: lambda V: V / 2)
+    pretend(monkeypatch, wide=True)
+    monkeypatch.setattr(routes, "_filter", lambda A, low, high: lambda V: V / 2)
     assert_bottom(laplacian_of(sheet, 8), 2)
     assert factored == ["A"]
 
 
 @pytest.mark.parametrize(("k", "route"), [(10, ["I − W"]), (4, ["A"])])
-def test_i_minus_w_is_factored_only_if_one_group_is_closed(roll, k, route, factored):
+def test_i_minus_w_is_factored_only_if_one_group_is_closed(roll, k, route, factored, monkeypatch):
+    pretend(monkeypatch)
     W = ml.reconstruction_weights(ml.knn_graph(roll, k))
-    groups = len(eigen.closed_groups(W))
+    groups = len(routes.closed_groups(W))
     assert (groups == 1) == (k == 10)
     assert_bottom(ml.alignment_matrix(W), groups + 1, factor=sparse.eye_array(1000) - W)
     assert factored == route
 
 
-@pytest.mark.parametrize("wide", [False, True])
-def test_the_square_grids_repeated_eigenvalue_is_found_twice(grid, wide, monkeypatch):
-    monkeypatch.setattr(eigen, "_is_wide", lambda A: wide)
+def test_eigenvalues_too_small_for_a_are_found_from_its_factor(factored):
+    t = np.linspace(0, 3, 20_000) ** 1.1
+    Y = ml.lle(np.column_stack([np.cos(t), np.sin(t)]), k=4, d=1).Y
+    assert factored == ["band", "I − W"] and ml.truth_error(Y, t) < 0.01
+
+
+@pytest.mark.parametrize("route", [{}, {"narrow": True}, {"wide": True}])
+def test_the_square_grids_repeated_eigenvalue_is_found_twice(grid, route, monkeypatch):
+    pretend(monkeypatch, **route)
     values = assert_bottom(ml.laplacian(ml.affinities(ml.radius_graph(grid, 1))), 2)
     assert values == pytest.approx([2 - 2 * np.cos(np.pi / 30)] * 2)
 
@@ -83,7 +103,7 @@ def test_null_vectors_are_found_to_rounding_error(sheet):
 
 def test_closed_groups_are_those_that_point_at_nobody_else():
     W = ml.knn_graph([[0], [1], [3], [10], [11]], 1).lengths
-    assert sorted(group.tolist() for group in eigen.closed_groups(W)) == [[0, 1], [3, 4]]
+    assert sorted(group.tolist() for group in routes.closed_groups(W)) == [[0, 1], [3, 4]]
 
 
 def test_a_matrix_that_does_not_annul_the_constant_is_refused():

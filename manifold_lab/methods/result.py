@@ -26,7 +26,8 @@ class Embedding:
     def __repr__(self) -> str:
         values = ", ".join(f"{value:.3g}" for value in self.eigenvalues[:6])
         more = ", …" if len(self.eigenvalues) > 6 else ""
-        held = ", ".join(f.name for f in fields(self) if getattr(self, f.name) is not None)
+        names = [f.name for f in fields(self) if getattr(self, f.name) is not None]
+        held = ", ".join(names + [matrix for matrix in "ABD" if hasattr(type(self), matrix)])
         return (
             f"{type(self).__name__}: {len(self.Y):,} points in d = {self.Y.shape[1]}\n"
             f"  eigenvalues: {values}{more}\n  holds: {held}"

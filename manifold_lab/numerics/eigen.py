@@ -6,7 +6,7 @@ from scipy import sparse
 from ..checks import Array, check_d
 from .batches import ZERO
 from .lanczos import Operator, lanczos, without
-from .routes import solutions
+from .routes import from_factor, from_matrix
 
 
 def top_eigenvectors(multiply: Operator, n: int, d: int, noise: float = 0.0) -> tuple[Array, Array]:
@@ -41,7 +41,7 @@ def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:
 
 
 def bottom_eigenvectors(
-    A: sparse.sparray,
+    A: sparse.sparray | None = None,
     d: int = 2,
     *,
     degrees: Array | None = None,
@@ -54,27 +54,28 @@ def bottom_eigenvectors(
     A : (N, N) symmetric and positive semi-definite, with A 1 = 0.
     d : the number of eigenvectors.
     degrees : (N,). Solve A y = λ diag(degrees) y, orthonormal in that inner product.
-    factor : (N, N) with A = factorᵀ factor, such as LLE's I − W. The same answer, sooner.
+    factor : (N, N) with A = factorᵀ factor, such as LLE's I − W. It gives the same answer
+        sooner, and A may then be left out.
 
     Returns
     -------
     eigenvalues : (d,), rising.
     Y : (N, d)
     """
-    A = sparse.csr_array(A, dtype=float)
-    n = A.shape[0]
+    if factor is not None and degrees is not None or A is None and factor is None:
+        raise ValueError("Give A, with or without degrees; or give factor, without degrees.")
+    M = sparse.csr_array(A if factor is None else factor, dtype=float)
+    n = M.shape[0]
     d = check_d(d, n)
-    if not np.abs(A @ np.ones(n)).max() <= 1e-6 * np.abs(A.data).max(initial=1e-300):
+    if not np.abs(M @ np.ones(n)).max() <= 1e-6 * np.abs(M.data).max(initial=1e-300):
         raise ValueError("The rows of A must sum to zero, as those of (I − W)ᵀ(I − W) and L do.")
     root = np.ones(n) if degrees is None else np.sqrt(degrees)
     if degrees is not None:  # with v = √degrees y, the problem is an ordinary one
         scale = sparse.diags_array(1 / root, format="csr")
-        A, factor = scale @ A @ scale, None
-    V = next(solutions(A, root / np.linalg.norm(root), d, factor))
-    if factor is None:
-        eigenvalues = np.maximum((V * (A @ V)).sum(axis=0), 0)
-    else:
-        eigenvalues = ((factor @ V) ** 2).sum(axis=0)
+        M = scale @ M @ scale
+    V = (from_matrix if factor is None else from_factor)(M, root / np.linalg.norm(root), d)
+    MV = M @ V
+    eigenvalues = np.maximum(np.einsum("ij,ij->j", V if factor is None else MV, MV), 0)
     order = np.argsort(eigenvalues, kind="stable")
     Y = V[:, order] / root[:, None]
     return eigenvalues[order], Y * signs(Y)

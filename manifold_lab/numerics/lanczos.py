@@ -7,7 +7,7 @@ import numpy as np
 from ..checks import Array
 
 Operator = Callable[[Array], Array]  # multiplies a matrix by each column of its argument
-TOLERANCE = 1e-9
+TOLERANCE = 1e-8
 
 
 def is_small(n: int, d: int) -> bool:

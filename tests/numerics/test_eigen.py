@@ -87,7 +87,7 @@ def test_i_minus_w_is_factored_only_if_one_group_is_closed(roll, k, route, facto
 def test_eigenvalues_too_small_for_a_are_found_from_its_factor(factored):
     t = np.linspace(0, 3, 20_000) ** 1.1
     Y = ml.lle(np.column_stack([np.cos(t), np.sin(t)]), k=4, d=1).Y
-    assert factored == ["band", "I − W"] and ml.truth_error(Y, t) < 0.01
+    assert factored == ["I − W"] and ml.truth_error(Y, t) < 0.01
 
 
 @pytest.mark.parametrize("route", [{}, {"narrow": True}, {"wide": True}])

@@ -12,7 +12,8 @@ import numpy as np
 from tests.browser import handle, opened
 
 STEPS = 20
-OURS = "import manifold_lab as ml\nml.explore(ml.swiss_roll(1000), k=8{})"
+OURS = "import manifold_lab as ml\ne = ml.explore(ml.swiss_roll(1000), k=8{})\n{}\ne"
+NO_LOOK_AHEAD = "e.canvas.pointer.unobserve_all('rested')"
 THEIRS = """
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
@@ -60,7 +61,7 @@ def measure(code: str) -> list[float]:
                 page.evaluate(WATCH)
                 page.keyboard.press(key)
                 times.append(page.evaluate("window.step"))
-                page.wait_for_timeout(300)
+                page.wait_for_timeout(500)
     return list(np.median(np.reshape(times, (2, STEPS)), axis=1))
 
 
@@ -68,8 +69,12 @@ def main() -> None:
     print("| Route | New K, ms | Lead | Seen K, ms | Lead |\n|---|--:|--:|--:|--:|")
     base = measure(THEIRS)
     print(f"| scikit-learn + `interact` | {base[0]:.0f} | | {base[1]:.0f} | |", flush=True)
-    for name, options in ("`ml.explore`", ""), ("with **Curvature** on", ", curvature=True"):
-        new, seen = measure(OURS.format(options))
+    for name, *options in [
+        ("`ml.explore`", "", ""),
+        ("without drawing the next K ahead", "", NO_LOOK_AHEAD),
+        ("the same, with **Curvature** on", ", curvature=True", NO_LOOK_AHEAD),
+    ]:
+        new, seen = measure(OURS.format(*options))
         print(
             f"| {name} | {new:.0f} | {base[0] / new:.1f} × | {seen:.0f} | {base[1] / seen:.1f} × |"
         )

@@ -96,17 +96,21 @@ def memory() -> None:
         f"ml.{m}(ml.swiss_roll(100_000))"
         for m in ("lle", "laplacian_eigenmaps", "ltsa", "landmark_isomap")
     ]
-    moves = "e = ml.explore()\nfor i in range({}): e.k.value = 4 + i % 47; e.controls['reg'].index = i // 47 % 21"
+    moves = (  # nearly every one to a setting not seen before
+        "e = ml.explore()\nfor i in range({}):\n"
+        "    e.k.value = 4 + i % 47; e.controls['reg'].index = 4 + i // 47 % 12; "
+        "e.d.value = 1 + i // 564"
+    )
     works = {work: work for work in ["pass", *large, "ml.isomap(ml.swiss_roll(10_000))"]}
-    works |= {f"{count:,} slider moves": moves.format(count) for count in (500, 1000, 2000)}
+    works |= {f"{count:,} slider moves": moves.format(count) for count in (1000, 2000)}
     for name, work in works.items():
         script = (
             f"import time; start = time.time(); import manifold_lab as ml\n{work}\n"
-            "peak = next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1]\n"
+            "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
             "print(f'{time.time() - start:.2f} | {int(peak) * 1024 / 1e6:,.0f} |')"
         )
         print(f"| {'import manifold_lab' if work == 'pass' else name} | ", end="", flush=True)
-        subprocess.run([sys.executable, "-c", script], check=True)
+        subprocess.run([sys.executable, "-c", script], check=True, stderr=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

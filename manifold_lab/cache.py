@@ -6,11 +6,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .numerics.factor import TURN
+
 T = TypeVar("T")
 
 
 class Cache:
-    """Keeps the most recently used values, up to `limit` bytes."""
+    """Keeps the most recently used values, up to `limit` bytes beside the largest of them."""
 
     def __init__(self, limit: float) -> None:
         self.limit, self.size = limit, 0
@@ -18,14 +20,15 @@ class Cache:
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         """The value kept under `key`; made now if there is none."""
-        if key not in self._entries:
-            value = make()
-            size = 2000 + size_of(value)
-            self._entries[key], self.size = (value, size), self.size + size
-        self._entries.move_to_end(key)
-        while self.size > self.limit and len(self._entries) > 1:
-            self.size -= self._entries.popitem(last=False)[1][1]
-        return self._entries[key][0]
+        with TURN:
+            if key not in self._entries:
+                value = make()
+                size = 2000 + size_of(value)
+                self._entries[key], self.size = (value, size), self.size + size
+                while self.size > self.limit + max(size for _, size in self._entries.values()):
+                    self.size -= self._entries.popitem(last=False)[1][1]
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
 
 
 def size_of(value: Any) -> int:

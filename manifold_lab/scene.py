@@ -1,8 +1,7 @@
 """Settings, and everything that follows from them: computed on demand, and remembered."""
 
-import inspect
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -10,19 +9,21 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .cache import Cache
-from .checks import Array, EmbeddingWarning, as_array, listing
+from .checks import Array, EmbeddingWarning, listing
 from .curvature import curvature_graph
 from .datasets.dataset import Dataset
 from .diagnostics.axes import independent_axes
 from .diagnostics.scores import neighbors_kept, standard, truth_error
 from .graph import DEFAULT_K, Graph, distinct, knn_graph, radius_graph
+from .methods.own import run_own, uses_graph
 from .methods.pca import principal_components
 from .methods.pieces import embed_pieces
 from .methods.result import Embedding
 from .methods.table import METHODS, Method, find_method
 
 T = TypeVar("T")
-RESULTS, SUMMARIES = Cache(200e6), Cache(100e6)  # so that a large D cannot push out small pictures
+# Two caches, so that large matrices cannot push out the small pictures that were made from them.
+RESULTS, SUMMARIES = Cache(20e6), Cache(100e6)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Scene:
         """The neighbour graph."""
         if self.curvature:  # the tangent planes do not depend on K, so fit them once
             plain = replace(self, curvature=False).graph
-            like = RESULTS.get(("planes", self.data), lambda: curvature_graph(plain))
+            like = SUMMARIES.get(("planes", self.data), lambda: curvature_graph(plain))
             return RESULTS.get(self._graph_key, lambda: curvature_graph(plain, like=like))
         rule, size = (knn_graph, self.k) if self.radius is None else (radius_graph, self.radius)
         return RESULTS.get(self._graph_key, lambda: noting(rule, self.data.X, size)[0])
@@ -114,7 +115,7 @@ class Scene:
         return SUMMARIES.get((self._key(method), choose), lambda: self._picture(method, choose))
 
     def _picture(self, method: Method, choose: bool) -> Picture:
-        pieces = method.takes("k") and method in METHODS.values() and self.graph.n_pieces > 1
+        pieces = method.takes("k") and method.is_ours and self.graph.n_pieces > 1
         columns: tuple[int, ...] = ()
         if choose and not pieces:
             spare = max(self.d, min(self.d + 8, len(self.rows) - 1))
@@ -144,8 +145,8 @@ class Scene:
     def _run(self, method: Method) -> tuple[Embedding, tuple[str, ...]]:
         def run() -> Embedding:
             given = dict(self._given(method))
-            if method not in METHODS.values():
-                return _run_own(method.function, self, given)
+            if not method.is_ours:
+                return run_own(method, self.data.X, lambda: self.graph, self.k, self.d, given)
             if method.takes("k"):
                 return embed_pieces(method.function, self.graph, d=self.d, **given)
             return method.function(self.data.X, d=self.d, **given)
@@ -154,7 +155,7 @@ class Scene:
 
     def _given(self, method: Method) -> tuple[tuple[str, Any], ...]:
         """The parameters that the method takes. A student's gets only the student's sliders."""
-        others = () if method in METHODS.values() else METHODS.values()
+        others = () if method.is_ours else METHODS.values()
         return tuple(
             (name, value)
             for name, value in self.parameters
@@ -162,8 +163,8 @@ class Scene:
         )
 
     def _key(self, method: Method) -> Hashable:
-        no_graph = method in METHODS.values() and not method.takes("k")
-        return method, self.data if no_graph else self._graph_key, self.d, self._given(method)
+        source = self._graph_key if uses_graph(method) else self.data
+        return method, source, self.d, self._given(method)
 
     @property
     def _graph_key(self) -> Hashable:
@@ -203,43 +204,3 @@ def noting(function: Callable[..., T], *arguments: Any) -> tuple[T, tuple[str, .
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EmbeddingWarning)
         return function(*arguments), tuple(str(warning.message) for warning in caught)
-
-
-def as_methods(methods: Any) -> list[Method]:
-    """Methods from names or functions: one, a list, or a dict with their titles as keys."""
-    if isinstance(methods, Mapping):
-        return [_as_method(method, title) for title, method in methods.items()]
-    many = isinstance(methods, Iterable) and not isinstance(methods, str)
-    return [_as_method(method) for method in (methods if many else [methods])]
-
-
-def _as_method(method: Any, title: str = "") -> Method:
-    if isinstance(method, Method):
-        return method
-    if not callable(method):
-        return find_method(method)
-    ours = {m.function: m for m in METHODS.values()}
-    name = getattr(getattr(method, "func", method), "__name__", "your method")
-    return ours.get(method) or Method(method, title or name.replace("<lambda>", "your method"))
-
-
-def _run_own(function: Callable[..., Any], scene: Scene, given: dict[str, Any]) -> Embedding:
-    """Call a student's f(X, k, d), f(X, d) or f(graph, d). Whatever goes wrong is a ValueError."""
-    parameters = inspect.signature(function).parameters
-    first, *rest = parameters or [""]
-    values = {"k": scene.k, "K": scene.k, "n_neighbors": scene.k}
-    values |= {"d": scene.d, "n_components": scene.d}
-    named = {name: values[name] for name in rest if name in values}
-    if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) and not named:
-        named = {"k": scene.k, "d": scene.d}
-    try:
-        out = function(scene.graph if first == "graph" else scene.data.X.copy(), **named, **given)
-    except Exception as error:
-        raise ValueError(f"{type(error).__name__}: {error}") from error
-    Y = getattr(out, "Y", out)
-    Y = as_array(np.reshape(Y, (-1, 1)) if np.ndim(Y) == 1 else Y, "Y")
-    if first == "graph" and len(Y) == len(scene.graph):
-        Y = Y[scene.graph.index]
-    if len(Y) != len(scene.data):
-        raise ValueError(f"The function returned {len(Y)} rows for {len(scene.data)} points.")
-    return out if getattr(out, "Y", None) is Y else Embedding(Y, np.full(Y.shape[1], np.nan))

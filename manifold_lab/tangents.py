@@ -49,7 +49,7 @@ def surface_dimension(near: Graph) -> int:
     """How many directions of a typical patch have over a fifth of the variance of its first."""
     counts = []
     for _, _, offsets in near.patches():
-        spread, _ = principal_coordinates(offsets - offsets.mean(axis=1, keepdims=True))
+        spread, _ = principal_coordinates(offsets - offsets.mean(axis=1, keepdims=True), 0)
         counts.append((spread > spread[:, :1] / 5).sum(axis=1))
     return max(1, round(float(np.median(np.concatenate(counts)))))
 
@@ -63,7 +63,7 @@ def fit_planes(near: Graph, dimension: int, rough: Array | None = None) -> Array
             weights *= np.exp(-((slope(offsets, rough, centres, neighbors) / STEEP) ** 4))
         mean = _mean(offsets, weights)[:, None]
         Z = np.concatenate([-mean, np.sqrt(weights)[..., None] * (offsets - mean)], axis=1)
-        axes = principal_coordinates(Z.mT)[1][..., :dimension]
+        axes = principal_coordinates(Z.mT, dimension)[1]
         planes[centres, :, : axes.shape[2]] = axes
     return planes
 
@@ -127,8 +127,7 @@ def shadow(vectors: Array, planes: Array) -> Array:
     """
     if vectors.ndim == planes.ndim:
         return vectors @ planes @ planes.mT
-    along = np.einsum("...m,...md->...d", vectors, planes)
-    return np.einsum("...d,...md->...m", along, planes)
+    return (planes @ (vectors[..., None, :] @ planes).mT)[..., 0]
 
 
 def rise(vectors: Array, planes: Array) -> Array:

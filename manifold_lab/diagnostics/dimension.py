@@ -87,5 +87,5 @@ def _level(estimates: Array) -> int:
 
 
 def _local_pca(patches: Array) -> Array:
-    variances = principal_coordinates(patches - patches.mean(axis=1, keepdims=True))[0]
+    variances = principal_coordinates(patches - patches.mean(axis=1, keepdims=True), 0)[0]
     return (variances / np.maximum(variances.sum(axis=1, keepdims=True), 1e-300)).mean(axis=0)

@@ -10,6 +10,7 @@ import anywidget
 import ipywidgets as widgets
 import numpy as np
 import traitlets
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from PIL import Image
 
@@ -21,7 +22,6 @@ from ..plots.sheet import WIDTH, Cell, Sheet
 from ..plots.style import INK, RED
 from ..scene import SUMMARIES, Scene
 
-DPI = 150  # 1.5 pixels for each of the page's, for sharp text on a projector
 DEGREES_PER_INCH = 50
 Place = Sequence[float]  # shares of the picture's width and height, from its lower left corner
 
@@ -36,6 +36,8 @@ class Pointer(anywidget.AnyWidget):
         .manifold-pointer:active { cursor: grabbing; }
     """
     state = traitlets.Dict().tag(sync=True)
+    density = traitlets.Float(1.0).tag(sync=True)  # the screen's pixels for each of the page's
+    rested = traitlets.Float().tag(sync=True)  # changes when a new picture has stood for a moment
 
 
 class Canvas(widgets.Box):
@@ -49,10 +51,15 @@ class Canvas(widgets.Box):
         self._cameras: dict[str, Camera] = {}
         self._grip: tuple[Place, Camera] = (), CAMERA  # where the drag began, and the camera then
 
+    @property
+    def dpi(self) -> int:
+        """As fine as the screen, and no finer: every pixel costs time."""
+        return 20 * int(np.clip(np.ceil(5 * self.pointer.density - 0.1), 5, 10))
+
     def use(self, sheet: Sheet) -> None:
         """Start on a new layout."""
         self.sheet, figure = sheet, sheet.figure
-        figure.set_dpi(DPI)
+        figure.set_dpi(self.dpi)
         for artist in (figure.patch, *figure.legends):
             figure.draw_artist(artist)
         self._blank, self._painted = self._pixels.copy(), self._pixels.copy()
@@ -110,7 +117,7 @@ class Canvas(widgets.Box):
             return None
         spots = cell.ax.transData.transform(cell.drawn.cloud.xy)
         gaps = np.hypot(*(spots - np.multiply(self.sheet.figure.bbox.size, place[:2])).T)
-        return int(gaps.argmin()) if gaps.min() < 0.2 * DPI else None
+        return int(gaps.argmin()) if gaps.min() < 0.2 * self.dpi else None
 
     def _cell_at(self, place: Place) -> Cell | None:
         x, y = self.sheet.figure.get_size_inches() * place[:2]
@@ -130,10 +137,10 @@ class Canvas(widgets.Box):
                 marks += cell.ax.lines[before:]
         if scene.data.image_shape:
             grey = grey_pictures(scene.data, [row])[0]
-            pixels = np.linspace(0, len(grey), int(0.8 * DPI), endpoint=False).astype(int)
+            pixels = np.linspace(0, len(grey), int(0.8 * self.dpi), endpoint=False).astype(int)
             across = np.arange(0, grey.shape[1], len(grey) / len(pixels)).astype(int)
             grey = np.pad(grey[pixels].take(across, axis=1, mode="clip"), 2)
-            bottom = len(self._painted) - int(0.4 * DPI) - len(grey)
+            bottom = len(self._painted) - int(0.4 * self.dpi) - len(grey)
             marks.append(self.sheet.figure.figimage(grey, 10, bottom, cmap="gray", vmin=0, vmax=1))
         return marks
 
@@ -142,8 +149,9 @@ class Canvas(widgets.Box):
         agg: Any = self.sheet.figure.canvas
         return np.asarray(agg.get_renderer().buffer_rgba())
 
+    @rc_context({"text.hinting": "no_hinting"})  # half the cost, and the page rescales it anyway
     def _paint(self, cell: Cell) -> None:
-        left, bottom, right, top = np.round(cell.box.extents * DPI).astype(int)
+        left, bottom, right, top = np.round(cell.box.extents * self.dpi).astype(int)
         height = len(self._blank)
         region = slice(max(0, height - top), height - bottom), slice(left, right)
         self._pixels[region] = self._blank[region]
@@ -159,5 +167,5 @@ class Canvas(widgets.Box):
             self.sheet.figure.draw_artist(mark)
             mark.remove()
         image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
-        image.save(jpeg := BytesIO(), "JPEG", quality=90, subsampling=0)
+        image.save(jpeg := BytesIO(), "JPEG", quality=92, subsampling=0)
         return jpeg.getvalue()

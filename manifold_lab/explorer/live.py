@@ -1,6 +1,7 @@
 """A live figure: the board's controls make a Scene, and the canvas shows its panels."""
 
 import html
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -45,6 +46,8 @@ class Live(widgets.VBox):
         for control in [*self.controls.values(), board.opener]:
             control.observe(self.refresh, "value")
         self.canvas.pointer.observe(self._point, "state")
+        self.canvas.pointer.observe(self.refresh, "density")
+        self.canvas.pointer.observe(self._look_ahead, "rested")
         board.prepare.on_click(lambda _: self.prepare())
         self.refresh()
 
@@ -67,11 +70,23 @@ class Live(widgets.VBox):
         """What is on screen, as a matplotlib Figure of your own."""
         return self._still()
 
-    def refresh(self, change: object = None) -> None:
+    def refresh(self, change: Any = None) -> None:
         """Show the current settings."""
-        if not self._busy:  # new data moves other sliders, which need no pictures of their own
-            with self._working():
-                self._show(self._lay_out())
+        if self._busy:  # new data moves other sliders, which need no pictures of their own
+            return
+        start = time.monotonic()
+        with self._working():
+            self._show(self._lay_out())
+        stepped = change and change.owner is self.k and abs(change.new - change.old) == 1
+        quick = time.monotonic() - start < 0.3
+        self._next_k = 2 * change.new - change.old if stepped and quick else 0
+
+    def _look_ahead(self, change: object) -> None:
+        """While someone who steps through K looks at one picture, draw the next."""
+        k, self._next_k = self._next_k, 0
+        if self.k.min <= k <= self.k.max:
+            with suppress(Exception), one_thread():  # a fault shows if K does go there
+                self.canvas.frame(replace(self.scene, k=k))
 
     def prepare(self) -> None:
         """Draw every value of K now, so that the slider answers at once during a lecture."""
@@ -80,7 +95,7 @@ class Live(widgets.VBox):
             for k in progress(range(self.k.min, self.k.max + 1), "Preparing"):
                 self._say([f"Preparing K = {k} of {self.k.max} …"])
                 self.canvas.frame(replace(scene, k=k))
-            self._show(scene)
+            self._show(self._lay_out())
 
     def _point(self, change: Any) -> None:
         """Follow the pointer: a drag turns a 3-D panel, a click picks a point, a hover marks it."""
@@ -101,7 +116,7 @@ class Live(widgets.VBox):
         scene, rows = self.scene, self._rows()
         self._board.arrange(scene, [panel.method for row in rows for panel in row])
         layout = [[panel.method or panel for panel in row] for row in rows], scene.data
-        if layout != self._layout:
+        if layout != self._layout or self.canvas.dpi != self.canvas.sheet.figure.dpi:
             self.canvas.use(Sheet(rows, colors(scene)[1], self._height()))
             self._layout = layout
         return scene

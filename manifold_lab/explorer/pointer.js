@@ -7,10 +7,11 @@ export default {
       const box = el.getBoundingClientRect();
       return [(event.clientX - box.left) / box.width, 1 - (event.clientY - box.top) / box.height];
     };
-    const report = (change) => {
-      model.set("state", { ...model.get("state"), ...change });
+    const send = (name, value) => {
+      model.set(name, value);
       model.save_changes();
     };
+    const report = (change) => send("state", { ...model.get("state"), ...change });
     el.classList.add("manifold-pointer");
     el.onpointerdown = (event) => {
       if (event.button) return;
@@ -28,5 +29,20 @@ export default {
       from = null;
     };
     el.onpointerleave = () => report({ hover: null });
+
+    const density = () => send("density", devicePixelRatio);
+    let timer;
+    const loaded = (event) => {
+      if (!event.target.closest?.(".manifold-canvas")?.contains(el)) return;
+      clearTimeout(timer);
+      timer = setTimeout(() => send("rested", event.timeStamp), 150);
+    };
+    density();
+    addEventListener("resize", density); // zooming the page changes it
+    document.addEventListener("load", loaded, true);
+    return () => {
+      removeEventListener("resize", density);
+      document.removeEventListener("load", loaded, true);
+    };
   },
 };

@@ -5,9 +5,9 @@ from typing import Any
 
 from ..checks import listing, real, whole
 from ..datasets.catalog import as_dataset, named
+from ..methods.own import as_methods
 from ..plots.figures import CLASSIC, data_notes
 from ..plots.sheet import as_panel
-from ..scene import as_methods
 from .board import Board
 from .controls import Ladder, make_controls, menu, slider
 from .live import Live

@@ -72,9 +72,9 @@ def tangent_coordinates(graph: Graph, d: int, least: int) -> Patches:
     spans = []
     for members, offsets in usable_patches(graph, d, least):
         Z = np.pad(offsets, [(0, 0), (1, 0), (0, 0)])  # the centre belongs to its patch
-        spread, U = principal_coordinates(Z - Z.mean(axis=1, keepdims=True))
+        spread, U = principal_coordinates(Z - Z.mean(axis=1, keepdims=True), d)
         spans.append((spread > 0).sum(axis=1))
-        yield members, U[..., :d]
+        yield members, U
     check_span(np.concatenate(spans), d)
 
 

@@ -35,22 +35,23 @@ def equal_rows(M: sparse.csr_array, width: int) -> Iterator[tuple[Array, Array]]
                 yield rows[part], M.indptr[rows[part], None] + np.arange(size)
 
 
-def principal_coordinates(Z: Array) -> tuple[Array, Array]:
+def principal_coordinates(Z: Array, count: int | None = None) -> tuple[Array, Array]:
     """The squared singular values (b, r), falling, and left singular vectors (b, K, r) of a stack.
 
     A direction in which Z has no extent gets the value 0 and a zero vector.
+    Give `count` if only the first few vectors are wanted.
     """
     # Z Zᵀ and Zᵀ Z have the same nonzero eigenvalues, so decompose the smaller.
     tall = Z.shape[-2] > Z.shape[-1]
     values, vectors = np.linalg.eigh(Z.mT @ Z if tall else Z @ Z.mT)
-    values, vectors = values[..., ::-1], vectors[..., ::-1]
-    real = values > ZERO * values[..., :1]
+    values = np.where(values > ZERO * values[..., -1:], values, 0)[..., ::-1]
+    first, vectors = values[..., :count], vectors[..., ::-1][..., :count]
     if tall:
-        vectors = Z @ (vectors / np.sqrt(np.where(real, values, np.inf))[..., None, :])
-    thin = (real & (values < 1e-8 * values[..., :1])).any(axis=-1)
+        vectors = Z @ (vectors / np.sqrt(np.where(first > 0, first, np.inf))[..., None, :])
+    thin = ((first > 0) & (first < 1e-8 * values[..., :1])).any(axis=-1)
     if thin.any():  # squaring cost these half their digits
-        vectors[thin] = np.linalg.svd(Z[thin], full_matrices=False)[0]
-    return values * real, vectors * real[..., None, :]
+        vectors[thin] = np.linalg.svd(Z[thin], full_matrices=False)[0][..., :count]
+    return values, vectors * (first > 0)[..., None, :]
 
 
 def solve_gram(Z: Array, ridge: Array) -> Array:

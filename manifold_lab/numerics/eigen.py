@@ -23,9 +23,14 @@ def centred_top_eigenvectors(S: Array, d: int, times: float = 1.0) -> tuple[Arra
     """The top of times × H S H, where H subtracts the mean. Centring the vectors spares a copy."""
     constant = np.full(len(S), len(S) ** -0.5)
     noise = 1e-15 * np.abs(S[0]).sum()  # what centring cancels still leaves its rounding
-    return top_eigenvectors(
-        lambda V: times * without(constant, (without(constant, V).T @ S).T), len(S), d, noise
-    )
+
+    def multiply(V: Array) -> Array:
+        rows = without(constant, V).T
+        # A matrix product first copies S, which does not pay for only a few vectors.
+        product = rows @ S if len(rows) > 3 else np.stack([S @ row for row in rows])
+        return times * without(constant, product.T)
+
+    return top_eigenvectors(multiply, len(S), d, noise)
 
 
 def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:

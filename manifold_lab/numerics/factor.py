@@ -1,7 +1,9 @@
 """Gaussian elimination of sparse matrices, in orders that keep the factors small."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import RLock
 
 import numpy as np
 from scipy import sparse
@@ -13,12 +15,15 @@ from threadpoolctl import ThreadpoolController
 from ..checks import Array
 from .lanczos import Operator
 
+TURN = RLock()  # for what the whole process shares: JupyterLab runs widgets beside running cells
 _libraries = cache(ThreadpoolController)
 
 
-def one_thread() -> AbstractContextManager[object]:
+@contextmanager
+def one_thread() -> Iterator[None]:
     """Keep BLAS to one thread for a while. On small blocks, more only wait for one another."""
-    return _libraries().limit(limits=1, user_api="blas")
+    with TURN, _libraries().limit(limits=1, user_api="blas"):
+        yield
 
 
 def factorize(M: sparse.sparray, pivoting: float = 0.0) -> SuperLU:
@@ -47,7 +52,7 @@ class Band:
         self.is_wide = self.width > 5 * np.sqrt(A.nnz)
 
     def inverse(self, shift: float) -> Operator:
-        """Multiplication by (A + shift I)⁻¹, through its Cholesky factor, which stays in the band."""
+        """Multiplication by (A + shift I)⁻¹, by its Cholesky factor, which stays in the band."""
         lower = np.flatnonzero(self.below >= 0)
         places = (self.columns * (self.width + 1) + self.below).take(lower)
         size = len(self.order) * (self.width + 1)

@@ -5,6 +5,8 @@ it: that changes no distance among those that remain. Then put them back in reve
 row of D is the least, over the neighbours that it had, of edge length plus that neighbour's row.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import depth_first_order, dijkstra
@@ -14,32 +16,43 @@ from ..progress import progress
 from .batches import slices
 from .factor import factorize
 
-RUN = 24  # vertices handled together, on a small copy of their part of the matrix
+RUN = 32  # vertices handled together, on a small copy of their part of the matrix
 
 
+@dataclass(frozen=True)
+class Run:
+    """Vertices that were taken out together."""
+
+    start: int
+    front: Array  # they, and then their neighbours
+    edges: list[tuple[Array, Array]]  # for each: its neighbours' places in the front; the lengths
+
+
+@np.errstate()  # which puts the buffer size back afterwards
 def all_shortest_paths(G: sparse.csr_array) -> Array:
     """The dense matrix of distances in a connected graph with symmetric edge lengths G."""
+    np.setbufsize(64)  # so that numpy adds a column to short rows without copying them first
     n = G.shape[0]
     order, cheap = _elimination_order(G)
-    G = G[order][:, order]
-    D = np.full((n, n), np.inf)
-    D[G.tocoo().coords] = G.data
-    np.fill_diagonal(D, 0)
+    place = np.argsort(order)
+    # Vertex number v of the order has row order[v], and until the last step column v.
+    D, edges = np.full((n, n), np.inf), G.tocoo()
+    D[edges.row, place[edges.col]] = edges.data
+    D[order, np.arange(n)] = 0
 
-    runs = [(start, min(start + RUN, cheap)) for start in range(0, cheap, RUN)]
-    fronts = [_take_out(D, start, stop) for start, stop in progress(runs, "Shortest paths, 1/3")]
-    core = np.arange(cheap, n)
+    starts = progress(range(0, cheap, RUN), "Shortest paths, 1/3")
+    runs = [_take_out(D, order, start, min(start + RUN, cheap)) for start in starts]
+    core = order[cheap:]
     for part in slices(len(core), 4 * n, "Shortest paths, 2/3"):
-        D[core[part], cheap:] = dijkstra(G, indices=core[part])[:, cheap:]
-    for row in core:  # a path summed from its two ends may round differently
-        D[row:, row] = D[row, row:]
-    for run in progress(range(len(runs))[::-1], "Shortest paths, 3/3"):
-        _put_back(D, *runs[run], fronts[run])
+        D[core[part], cheap:] = dijkstra(G, indices=core[part])[:, core]
+    for v in range(cheap, n):  # a path summed from its two ends may round differently
+        D[order[v:], v] = D[order[v], v:]
+    for run in progress(runs[::-1], "Shortest paths, 3/3"):
+        _put_back(D, order, run)
 
-    back, result = np.argsort(order), np.empty_like(D)
-    for row, vertex in zip(D, order, strict=True):
-        row.take(back, out=result[vertex], mode="clip")
-    return result
+    for part in slices(n, 32 * n):
+        D[part] = D[part].take(place, axis=1, mode="clip")
+    return D
 
 
 def _elimination_order(G: sparse.csr_array) -> tuple[Array, int]:
@@ -59,29 +72,35 @@ def _elimination_order(G: sparse.csr_array) -> tuple[Array, int]:
     return np.argsort(factors.perm_c)[order], cheap
 
 
-def _take_out(D: Array, start: int, stop: int) -> Array:
-    """Take out vertices start … stop − 1. Return their front: they and their neighbours."""
-    front = start + np.flatnonzero(D[start:stop, start:].min(axis=0) < np.inf)
-    places = front[:, None] * len(D) + front
-    F = D.take(places)
-    for v in range(stop - start):
-        near = (F[v, v + 1 :] < np.inf).nonzero()[0] + (v + 1)
-        F[near] = np.minimum(F.take(near, axis=0), F[v].take(near)[:, None] + F[v])
+def _take_out(D: Array, order: Array, start: int, stop: int) -> Run:
+    """Take out vertices start … stop − 1."""
+    front = start + np.flatnonzero(D[order[start:stop], start:].min(axis=0) < np.inf)
+    places = order[front, None] * len(D) + front
+    F, edges = D.take(places), []
+    for v, row in enumerate(F[: stop - start]):
+        row[: v + 1] = np.inf
+        near = (row < np.inf).nonzero()[0]
+        lengths = row.take(near)[:, None]
+        F[near] = np.minimum(F.take(near, axis=0), lengths + row)
+        edges.append((near, lengths))
     D.ravel()[places] = F
-    return front
+    return Run(start, front, edges)
 
 
-def _put_back(D: Array, start: int, stop: int, front: Array) -> None:
-    """Fill in the rows and columns of vertices start … stop − 1, given all later ones."""
-    F = D.take(front[:, None] * len(D) + front)
-    for v in range(stop - start - 1, -1, -1):
-        near = (F[v, v + 1 :] < np.inf).nonzero()[0] + (v + 1)
-        lengths = F[v].take(near)
-        best = np.minimum.reduce(F.take(near, axis=0) + lengths[:, None])
-        F[v, v + 1 :] = F[v + 1 :, v] = best[v + 1 :]
-        direct = lengths <= best.take(near)  # an edge that a detour beats starts no shortest path
-        rows = D[front.take(near[direct]), stop:]
-        rows += lengths[direct, None]
-        np.minimum.reduce(rows, out=D[start + v, stop:])
-    D[start:stop, start:stop] = F[: stop - start, : stop - start]
-    D[stop:, start:stop] = D[start:stop, stop:].T
+def _put_back(D: Array, order: Array, run: Run) -> None:
+    """Fill in the rows and columns of a run's vertices, given those of all later ones."""
+    rows, count = order[run.front], len(run.edges)
+    start, stop = run.start, run.start + count
+    F, later = D.take(rows[:, None] * len(D) + run.front), D[:, stop:]
+    for v in range(count - 1, -1, -1):
+        near, lengths = run.edges[v]
+        best = np.minimum.reduce(F.take(near, axis=0) + lengths)
+        best[v] = 0
+        F[v] = F[:, v] = best
+        # An edge that a detour beats starts no shortest path.
+        direct = (lengths[:, 0] <= best.take(near)).nonzero()[0]
+        through = later[rows.take(near.take(direct))]
+        through += lengths.take(direct, axis=0)
+        np.minimum.reduce(through, out=later[rows[v]])
+    D[rows[:count], start:stop] = F[:count, :count]
+    D[order[stop:], start:stop] = later[rows[:count]].T

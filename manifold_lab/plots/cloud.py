@@ -74,7 +74,7 @@ def draw_points(
         _draw_tripod(ax, camera)
     _frame(ax, xy[inside])
     side = 72 * np.sqrt(inches(ax).min() * min(inches(ax).max(), 2 * inches(ax).min()))
-    radius = np.clip(0.34 * side / np.sqrt(len(P)), 1.1, 3.8)
+    radius = np.clip(0.3 * side / np.sqrt(len(P)), 1.1, 3.8)
     dots = PathCollection(
         [DOT], [radius**2], offsets=xy[order], offset_transform=ax.transData,
         transform=IdentityTransform(), facecolors=rgba[order], edgecolors="none", zorder=3,

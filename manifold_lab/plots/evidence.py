@@ -17,7 +17,8 @@ from .style import BLUE, INK, MUTED, ORANGE, RED, new_figure
 def k_evidence(X: ArrayLike) -> Figure:
     """Pieces, suspect edges and Isomap's scores against K, with `suggest_k` marked."""
     found = choose_k.k_evidence(X)
-    figure, (pieces, suspects, scores) = _three_panels(f"Suggested K = {found.suggestion}")
+    doubt = ", but no K makes a flat sheet" * bool(np.nanmin(found.residual) > choose_k.NOT_FLAT)
+    figure, (pieces, suspects, scores) = _three_panels(f"Suggested K = {found.suggestion}{doubt}")
     _curve(pieces, found.k, found.pieces, BLUE, "Pieces", "K")
     _curve(suspects, found.k, found.suspect_edges, RED, "Suspect edges", "K")
     _curve(scores, found.k, found.score, BLUE, "Isomap's picture", "K")

@@ -13,9 +13,10 @@ from scipy import sparse
 from ..checks import as_array, as_points, listing
 from ..datasets.catalog import as_dataset
 from ..datasets.dataset import Dataset
+from ..methods.own import as_methods
 from ..methods.result import Embedding
 from ..methods.table import METHODS
-from ..scene import SUMMARIES, Scene, as_methods, noting
+from ..scene import SUMMARIES, Scene, noting
 from .cloud import CAMERA, Camera
 from .images import draw_matrix, draw_thumbnails, grey_pictures
 from .panels import Drawn, Panel, colors, input_panel, method_panel
@@ -62,7 +63,7 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
         return Drawn(title, drawn.caption * (scene.data.X.shape[1] > 3), drawn.cloud)
 
     named = clouds if isinstance(clouds, Mapping) else {"": clouds}
-    shades = color.color if isinstance(color, Dataset) else color
+    shades: Any = color.color if isinstance(color, Dataset) else color
     scenes, shown = [], []
     for title, P in named.items():
         if isinstance(P, Dataset) and color is None:

@@ -10,7 +10,8 @@ from scipy import sparse
 from ..checks import Array
 from ..curvature import CurvatureGraph
 from ..diagnostics.scores import short_circuits, standard
-from ..methods.table import METHODS, Method
+from ..methods.own import uses_graph
+from ..methods.table import Method
 from ..scene import SUMMARIES, Scene
 from .cloud import Camera, Cloud, draw_points
 from .images import draw_thumbnails
@@ -83,17 +84,16 @@ def method_panel(method: Method) -> Panel:
             words.append("axes " + ", ".join(map(str, numbers)))
         for name, value in scene.parameters:
             if value is not None and method.defaults.get(name, value) != value:
-                words += [f"{name} = {value}"] * (method in METHODS.values())
+                words += [f"{name} = {value}"] * method.is_ours
         if len(shown) == 1:
             words.append("height is jitter")
         Y = picture.Y[:, shown]  # in 3-D the second axis points up, as it does in 2-D
         cloud = draw_points(ax, Y[:, [0, 2, 1]] if len(shown) == 3 else Y, colors(scene)[0], camera)
         if scene.thumbnails and scene.data.image_shape:
             draw_thumbnails(cloud, scene.data, colors(scene)[0])
-        uses_graph = method.takes("k") or method not in METHODS.values()
-        if uses_graph:
+        if uses_graph(method):
             draw_graph(cloud, scene, everything=False)
-        rule = f"{scene.rule}, " if uses_graph else ""
+        rule = f"{scene.rule}, " if uses_graph(method) else ""
         return Drawn(f"{method.title}, {rule}d = {d}", " · ".join(words), cloud, picture.notes)
 
     return Panel(method.title, draw, method)

@@ -1,6 +1,7 @@
 """Lay panels out on a figure. Live figures and still ones are both drawn by this."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -13,8 +14,9 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from ..checks import Array, listing
+from ..methods.own import as_methods
 from ..methods.table import METHODS
-from ..scene import Scene, as_methods
+from ..scene import Scene
 from . import steps
 from .cloud import CAMERA, Camera, Cloud
 from .panels import Drawn, Panel, input_panel, method_panel, truth_panel
@@ -116,7 +118,12 @@ class Cell:
 
     def _write(self, title: str, caption: str, reason: str) -> None:
         self.reason.set_text(reason)
-        self._fit(self.title, title.split(", ", self.lines - 1), 13 - self.lines, em=0.66)
+        heading = [title]
+        if self.lines == 2:  # the settings get a line of their own
+            heading = re.split(r", (?=\w+ = )", title, maxsplit=1)
+            if len(heading) == 1 and len(title) > 11 * self.box.width:
+                heading = textwrap.wrap(title, max(20, 2 * len(title) // 3), max_lines=2)
+        self._fit(self.title, heading, 13 - self.lines, em=0.66)
         parts = caption.split(" · ")
         if self.lines == 2 and len(caption) > 13 * self.box.width:
             half = len(parts) // 2
@@ -140,8 +147,9 @@ class Sheet:
     def __init__(
         self, rows: Sequence[Sequence[Panel]], legend: dict[str, Array], height: float = 0
     ) -> None:
-        columns = max(map(len, rows))
-        height = height or (3.8 if len(rows) == 1 else len(rows) * (2.75 if columns < 5 else 2.4))
+        height = height or (
+            3.8 if len(rows) == 1 else len(rows) * (2.75 if len(rows) == 2 else 2.4)
+        )
         self.figure = new_figure(WIDTH, height, layout="none")
         floor = self._legend(legend) if legend else 0.0
         step = (height - floor) / len(rows)

@@ -63,4 +63,4 @@ def colors_of(color: ArrayLike) -> tuple[Array, dict[str, Array]]:
     if len(classes) > len(CLASSES):
         palette = colormaps["turbo"](np.linspace(0, 1, len(classes)))
     names = [str(name).removesuffix(".0" * (values.dtype.kind == "f")) for name in classes]
-    return palette[index], dict(zip(names, palette, strict=False))
+    return palette[index], dict(zip(names, palette, strict=False)) if len(names) > 1 else {}

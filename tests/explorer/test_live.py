@@ -118,6 +118,13 @@ def test_the_picture_keeps_its_size():
         assert pixels(explorer).shape == size
 
 
+def test_the_picture_is_as_fine_as_the_screen():
+    figure = ml.live(SMALL, ["input"])
+    assert pixels(figure).shape[1] == 1000
+    figure.canvas.pointer.density = 2
+    assert pixels(figure).shape[1] == 2000
+
+
 def test_a_refusal_stays_in_its_own_panel():
     explorer = ml.explore(SMALL, ["isomap", "hessian_lle"], k=8, d=3)
     _, isomap, hessian = cells(explorer)
@@ -181,7 +188,7 @@ def test_hover_marks_every_panel_and_leaves_no_trace():
     changed = np.abs(pixels(explorer) - before).max(axis=2) > 50
     halves = np.array_split(changed, 2)
     assert all(part.any() for half in halves for part in np.array_split(half, 2, axis=1))
-    assert changed[60:180, 10:130].mean() > 0.1  # the digit's picture
+    assert changed[40:120, 10:90].mean() > 0.1  # the digit's picture
     explorer.canvas.pointer.state = {"hover": None}
     assert np.array_equal(pixels(explorer), before)
 
@@ -266,6 +273,18 @@ def test_prepare_leaves_nothing_to_compute():
     assert sorted(calls) == list(range(1, 15))
 
 
+def test_the_next_k_is_drawn_during_a_pause(monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: 0.0)
+    calls = []
+    figure = ml.live(SMALL, [lambda X, k: calls.append(k) or X[:, :2]])
+    figure.k.value = 11
+    shown = figure.canvas.image.value
+    figure.canvas.pointer.rested = 1
+    assert calls == [12, 11, 10] and figure.canvas.image.value == shown
+    figure.k.value = 10
+    assert calls == [12, 11, 10] and figure.canvas.image.value != shown
+
+
 def test_memory_is_flat_once_the_caches_are_full(monkeypatch):
     for cache in (scene.RESULTS, scene.SUMMARIES):
         monkeypatch.setattr(cache, "limit", 1e6)
@@ -275,11 +294,11 @@ def test_memory_is_flat_once_the_caches_are_full(monkeypatch):
             pass
         gc.collect()
         counts.append(len(gc.get_objects()))
-    assert scene.RESULTS.size <= 1e6 and counts[2] - counts[1] < 200
+    assert scene.RESULTS.size <= 1.5e6 and counts[2] - counts[1] < 200
 
 
 def test_cache_forgets_what_was_used_longest_ago():
-    cache, made = Cache(limit=250_000), []
+    cache, made = Cache(limit=150_000), []
     for key in "abacab":
         cache.get(key, lambda key=key: made.append(key) or bytes(100_000))
     assert "".join(made) == "abcb"

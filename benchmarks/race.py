@@ -71,6 +71,10 @@ PEERS = {
 }
 
 
+def surface(name: str, n: int, seed: int) -> Array:
+    return getattr(ml, name)(n, seed=seed).X
+
+
 def usps(seed: int) -> Array:
     return np.random.default_rng(seed).permutation(ml.usps().X)
 
@@ -78,19 +82,11 @@ def usps(seed: int) -> Array:
 def rows() -> Iterator[tuple[str, str, Callable[[int], Array], int, int, int]]:
     """Method, name of the data, its maker, K, d and the number of repeats."""
     for i, method in enumerate(PEERS):
-        for surface, n in [(ml.s_curve, 1000)] * (i > 5) + [
-            (ml.swiss_roll, 2000),
-            (ml.s_curve, 5000),
-        ]:
-            name = f"{surface(9).name}, {n:,}"
-            yield (
-                method,
-                name,
-                lambda seed, s=surface, n=n: s(n, seed=seed).X,
-                12,
-                2,
-                7 if n < 5000 else 3,
-            )
+        surfaces = [("swiss_roll", 2000), ("s_curve", 5000)]
+        surfaces += [("twin_peaks", 3000)] * (i < 3) + [("s_curve", 1000)] * (i > 5)
+        for name, n in sorted(surfaces, key=lambda pair: pair[1]):
+            title = f"{getattr(ml, name)(9).name}, {n:,}"
+            yield method, title, partial(surface, name, n), 12, 2, 9 if n < 5000 else 3
     for method in ("lle", "laplacian_eigenmaps"):
         for k in (5, 25):
             yield method, f"USPS, K = {k}", usps, k, 10, 1 if method == "lle" else 3
@@ -109,6 +105,8 @@ def race(
 ) -> tuple[str, bool]:
     """The rest of a table row, and whether the answers agree."""
     entry, peers = ml.METHODS[method], PEERS[method]
+    if make is usps:  # tapkee raises K by itself here, and its LLE runs out of memory
+        peers = peers[:1]
 
     def ours(X: Array, k: int, d: int) -> Array:
         return (entry.function(X, k, d) if entry.takes("k") else entry.function(X, d)).Y

@@ -79,8 +79,9 @@ def as_points(X: ArrayLike) -> Array:
     sample = points[:: len(points) // 200 + 1]
     middle = np.sort(sample, axis=0)[len(sample) // 2]
     reach = np.sort(np.abs(sample - middle).max(axis=1))[(len(sample) - 1) * 9 // 10]
-    far = (points > middle + 25 * reach) | (points < middle - 25 * reach)
-    if reach > 0 and far.any():
+    if reach == 0 or points.max() - points.min() <= 25 * reach:
+        return points
+    if (far := (points > middle + 25 * reach) | (points < middle - 25 * reach)).any():
         warn(
             f"Outlier in row {listing(np.flatnonzero(far.any(axis=1)))} of X: over 25 times "
             "as far out as nine tenths of the points. It may fill an axis of the embedding. "

@@ -58,10 +58,10 @@ def isomap(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> IsomapResu
 
     Tenenbaum, de Silva and Langford (2000), Science 290, 2319-2323.
     """
-    graph = connected_graph(X, k)             # 1. who is near whom
+    graph = connected_graph(X, k)  # 1. who is near whom
     d = check_d(d, len(graph))
-    D = geodesic_distances(graph)             # 2. shortest paths through the graph
-    eigenvalues, Y = classical_scaling(D, d)  # 3. top eigenvectors of B = −½ H D² H, times √λ
+    D = geodesic_distances(graph)  # 2. shortest paths through the graph
+    eigenvalues, Y = classical_scaling(D, d, borrow=True)  # 3. top of B = −½ H D² H, times √λ
     return IsomapResult(by_row(Y, graph), eigenvalues, graph, D)
 
 

@@ -74,12 +74,12 @@ def kernel_matrix(X: Array, points: Array, kernel: str, sigma: float, degree: in
     """The kernel's value for each row of X with each of the points, with lengths in units of σ."""
     mean = points.mean(axis=0)
     X, Z = (X - mean) / sigma, (points - mean) / sigma
+    if kernel == "gaussian":  # −|x − z|² / 2 = (x, −|x|² / 2, 1) · (z, 1, −|z|² / 2)
+        x, z = -(X * X).sum(axis=1) / 2, -(Z * Z).sum(axis=1) / 2
+        G = np.c_[X, x, np.ones_like(x)] @ np.c_[Z, np.ones_like(z), z].T
+        return np.exp(G, out=G)
     G = X @ Z.T
-    if kernel == "gaussian":  # −|x − z|² / 2 = x·z − |x|² / 2 − |z|² / 2
-        G -= (X * X).sum(axis=1)[:, None] / 2
-        G -= (Z * Z).sum(axis=1) / 2
-        np.exp(G, out=G)
-    elif kernel == "polynomial":
+    if kernel == "polynomial":
         G += 1
         for part in slices(len(G), 32 * len(Z)):
             base = G[part].copy()

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ..checks import Array, as_array, as_points, check_d, check_dense, warn
-from ..numerics.batches import unit_of
+from ..numerics.batches import squares, unit_of
 from ..numerics.eigen import centred_top_eigenvectors
 from .pca import Projection, principal_components, squared
 from .result import Embedding, recall
@@ -61,7 +61,7 @@ def mds(
     """
     if X is None and distances is not None:
         D = _as_distances(distances)
-        eigenvalues, Y = classical_scaling(D, d)
+        eigenvalues, Y = classical_scaling(D, d, borrow=True)
         return MDSOfDistances(Y, eigenvalues, D)
     if X is None or distances is not None:
         raise ValueError("Give mds either the points, X, or distances=, but not both.")
@@ -82,16 +82,16 @@ def gram_matrix(D: Array) -> Array:
     return B
 
 
-def classical_scaling(D: Array, d: int = 2) -> tuple[Array, Array]:
+def classical_scaling(D: Array, d: int = 2, *, borrow: bool = False) -> tuple[Array, Array]:
     """The d top eigenvalues λ of B = −½ H D² H, and Y (N × d): its eigenvectors times √λ.
 
-    Where an eigenvalue is not positive, it and its column are zero.
+    Where an eigenvalue is not positive, it and its column are zero. With `borrow`, D is squared
+    in place and then restored, exactly, which spares an N × N copy.
     """
     D = np.asarray(D, dtype=float)
-    unit = unit_of(D[0])
-    S = D / unit
-    S *= S
-    values, V = centred_top_eigenvectors(S, check_d(d, len(D)), times=-0.5)
+    d, unit = check_d(d, len(D)), unit_of(D[0])
+    with squares(D if borrow else D.copy(), unit) as S:
+        values, V = centred_top_eigenvectors(S, d, times=-0.5)
     return squared(unit, values), V * np.sqrt(values) * unit
 
 

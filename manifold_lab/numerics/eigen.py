@@ -16,7 +16,7 @@ def top_eigenvectors(multiply: Operator, n: int, d: int, noise: float = 0.0) -> 
     """
     values, vectors = lanczos(multiply, n, d, noise=noise)
     positive = values > ZERO * values[0] + noise
-    return np.where(positive, values, 0.0), vectors * signs(vectors) * positive
+    return np.where(positive, values, 0.0), vectors * positive
 
 
 def centred_top_eigenvectors(S: Array, d: int, times: float = 1.0) -> tuple[Array, Array]:
@@ -30,7 +30,8 @@ def centred_top_eigenvectors(S: Array, d: int, times: float = 1.0) -> tuple[Arra
         product = rows @ S if len(rows) > 3 else np.stack([S @ row for row in rows])
         return times * without(constant, product.T)
 
-    return top_eigenvectors(multiply, len(S), d, noise)
+    values, vectors = top_eigenvectors(multiply, len(S), d, noise)
+    return values, vectors * signs(vectors)
 
 
 def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:

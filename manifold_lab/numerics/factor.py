@@ -33,7 +33,7 @@ def factorize(M: sparse.sparray, pivoting: float = 0.0) -> SuperLU:
         permc_spec="MMD_AT_PLUS_A",
         diag_pivot_thresh=pivoting,
         relax=1,
-        panel_size=1 if M.nnz < 50_000 else 8,
+        panel_size=1 if M.nnz < 100_000 else 20,
         options={"SymmetricMode": True},
     )
 

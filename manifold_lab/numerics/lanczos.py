@@ -8,6 +8,7 @@ from ..checks import Array
 
 Operator = Callable[[Array], Array]  # multiplies a matrix by each column of its argument
 TOLERANCE = 1e-8
+FEW = 3
 
 
 def is_small(n: int, d: int) -> bool:
@@ -20,26 +21,39 @@ def lanczos(
 ) -> tuple[Array, Array]:
     """The d largest eigenvalues, falling, and their eigenvectors (n × d).
 
-    Grows a basis from V, MV, M²V, … and solves the small problem on it. One start vector can
-    miss a repeated eigenvalue, as a square grid has; the d columns of V cannot.
     It asks for no more than rounding allows: M is known to within `noise`, M⁻¹ to within `blur`.
     """
     if is_small(n, d):
         values, vectors = np.linalg.eigh(multiply(np.eye(n)))
         return values[: -d - 1 : -1], vectors[:, : -d - 1 : -1]
-    most = 40 + 8 * d
-    basis, T, size = np.empty((most + d, n)), np.zeros((most + d, most + d)), 0
-    block = np.linalg.qr(np.random.default_rng(0).random((n, d)) - 0.5)[0].T
+    # b start vectors find up to b copies of a repeated eigenvalue, as a square grid has. A few
+    # are quickest; if as many values come out alike, there may be more copies, so start from d.
+    if d > FEW:
+        values, vectors = _iterate(multiply, n, d, FEW, steps * d // FEW, blur, noise)
+        high, low = values[: 1 - FEW], values[FEW - 1 :]
+        alike = (1e-3 + 10 * blur * high) * np.abs(high) + 1e-12 * values[0] + noise
+        if (high - low > alike).all():
+            return values, vectors
+    return _iterate(multiply, n, d, d, steps, blur, noise)
+
+
+def _iterate(
+    multiply: Operator, n: int, d: int, b: int, steps: int, blur: float, noise: float
+) -> tuple[Array, Array]:
+    """Grow a basis from V, MV, M²V, …, where V has b columns, and solve the small problem on it."""
+    most = 40 + 8 * b + 2 * d
+    basis, T, size = np.empty((most + b, n)), np.zeros((most + b, most + b)), 0
+    block = np.linalg.qr(np.random.default_rng(0).random((n, b)) - 0.5)[0].T
     for _ in range(steps):
-        basis[size : size + d], size = block, size + d
+        basis[size : size + b], size = block, size + b
         V, block = basis[:size], multiply(block.T).T
-        T[size - d : size, :size] = overlap = block @ V.T
+        T[size - b : size, :size] = overlap = block @ V.T
         Q, R = np.linalg.qr((block - overlap @ V).T)
         values, vectors = np.linalg.eigh(T[:size, :size])
         values, vectors = values[::-1], vectors[:, ::-1]
-        residuals = np.linalg.norm(R @ vectors[-d:, :d], axis=0)
+        residuals = np.linalg.norm(R @ vectors[-b:, :d], axis=0)
         allowed = (TOLERANCE + blur * np.abs(values[:d])) * np.abs(values[:d])
-        if (residuals <= allowed + noise + 1e-15 * np.abs(values).max()).all():
+        if size >= d and (residuals <= allowed + noise + 1e-15 * np.abs(values).max()).all():
             return values[:d], V.T @ vectors[:, :d]
         block = _orthonormal(Q.T, V)
         if size >= most:  # start again from the best half

@@ -15,6 +15,7 @@ from .factor import Band, factorize, one_thread
 from .lanczos import Operator, is_small, lanczos, without
 
 
+@one_thread()
 def from_matrix(A: sparse.csr_array, constant: Array, d: int) -> Array:
     """The bottom eigenvectors of A that are orthogonal to `constant`, by the route that suits."""
     n = A.shape[0]
@@ -26,7 +27,7 @@ def from_matrix(A: sparse.csr_array, constant: Array, d: int) -> Array:
     typical, band = np.median(A.diagonal()), Band(A)
     shift, blur = 1e-12 * typical + 1e-15 * ceiling, 1e-16 * ceiling  # A + shift I has an inverse
     if band.is_narrow:  # a surface of modest size
-        with suppress(np.linalg.LinAlgError), one_thread():
+        with suppress(np.linalg.LinAlgError):
             return _top(band.inverse(shift), constant, d, 500, blur)[1]
     if band.is_wide:  # data of high dimension: dear to factor, but its eigenvalues are far apart
         with suppress(ValueError):  # they were not, after all
@@ -36,6 +37,7 @@ def from_matrix(A: sparse.csr_array, constant: Array, d: int) -> Array:
     return _top(factorize(A + shift * sparse.eye_array(n)).solve, constant, d, 500, blur)[1]
 
 
+@one_thread()
 def from_factor(M: sparse.csr_array, constant: Array, d: int) -> Array:
     """The same for A = MᵀM. M is much sparser than A, and keeps twice as many digits."""
     if not is_small(M.shape[0], d) and len(groups := closed_groups(M)) == 1:

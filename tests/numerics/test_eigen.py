@@ -122,6 +122,12 @@ def test_lanczos_finds_the_top_of_a_known_spectrum(spectrum):
     assert np.allclose(spectrum[:, None] * V, V * values) and np.allclose(V.T @ V, np.eye(4))
 
 
+@pytest.mark.parametrize("spread", [0, 1e-7, 1e-5])
+def test_lanczos_finds_more_copies_than_it_first_has_start_vectors(spread):
+    spectrum = np.r_[np.linspace(0, 1, 490) ** 9, 2, 3, 4 + spread * np.arange(7), 5]
+    assert np.allclose(lanczos(lambda V: spectrum[:, None] * V, 500, 9)[0], spectrum[:-10:-1])
+
+
 def test_lanczos_says_so_if_it_has_not_converged():
     with pytest.raises(ValueError, match="too close together"):
         lanczos(lambda V: np.linspace(0, 1, 500)[:, None] * V, 500, 2, steps=3)

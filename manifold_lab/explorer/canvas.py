@@ -34,6 +34,8 @@ class Pointer(anywidget.AnyWidget):
         .manifold-canvas { position: relative; }
         .manifold-pointer { position: absolute; inset: 0; cursor: crosshair; touch-action: none; }
         .manifold-pointer:active { cursor: grabbing; }
+        /* JupyterLab's room to scroll past the end would push a slide out of sight. */
+        [data-jp-deck-mode=presenting] .jp-WindowedPanel-outer::after { display: none !important; }
     """
     state = traitlets.Dict().tag(sync=True)
     density = traitlets.Float(1.0).tag(sync=True)  # the screen's pixels for each of the page's

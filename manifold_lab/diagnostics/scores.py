@@ -37,7 +37,7 @@ def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> 
         raise ValueError("neighbors_kept compares the K nearest: give X, not a radius graph.")
     Y = standard(Y[np.unique(graph.index, return_index=True)[1]])
     # Points that Y piles up are in no order: shake them apart, so that they score by chance.
-    Y = Y + 1e-12 * np.random.default_rng(0).random(Y.shape)
+    Y = Y + 1e-12 * np.random.default_rng(271828).random(Y.shape)
     before, after = graph.lengths.sign(), search(Y, k=graph.k).sign()
     most = np.maximum(np.diff(before.indptr), np.diff(after.indptr))
     return float(np.mean(before.multiply(after).sum(axis=1) / most))

@@ -55,11 +55,15 @@ def make_controls(methods: Sequence[Method], own_data: bool) -> dict[str, Any]:
 
 def preset(control: Any, value: Any) -> None:
     """Set a control, widening its range if need be."""
-    if isinstance(control, Ladder):
-        control.offer([*control.rungs, value], value)
-    elif hasattr(control, "max"):
-        control.max = max(control.max, value)
-    control.value = value
+    try:
+        if isinstance(control, Ladder):
+            control.offer([*control.rungs, value], value)
+        elif hasattr(control, "max"):
+            control.max = max(control.max, value)
+        control.value = value
+    except (TypeError, traitlets.TraitError):
+        name = getattr(control, "description", "axes")
+        raise ValueError(f"{name} cannot be {value!r}: try one like {control.value!r}.") from None
 
 
 def _look(width: int) -> dict[str, Any]:

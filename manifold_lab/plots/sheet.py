@@ -59,6 +59,8 @@ def as_panel(panel: Any) -> Panel:
 
 def in_rows(panels: Sequence[Panel]) -> list[list[Panel]]:
     """Up to three panels share a row, and more are spread evenly over two rows, or beyond."""
+    if not panels:
+        raise ValueError("A figure needs at least one panel.")
     count = 1 if len(panels) <= 3 else 2 if len(panels) <= 10 else -(-len(panels) // 5)
     each = -(-len(panels) // count)
     return [list(panels[start : start + each]) for start in range(0, len(panels), each)]

@@ -254,6 +254,7 @@ def test_controls_can_be_hidden_and_brought_forward():
         ({"methods": ["umap"]}, "isomap"),
         ({"kk": 3}, "no control called 'kk'"),
         ({"k": 2.5}, "k=2.5"),
+        ({"kernel": "rbf"}, "kernel cannot be 'rbf'"),
         ({"noise": 0.1}, "by name"),
         ({"data": np.ones((9, 2))}, "equal"),
         ({"color": [1, 2]}, "one entry for each"),

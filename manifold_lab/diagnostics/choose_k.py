@@ -11,6 +11,7 @@ from ..curvature import curvature_graph
 from ..graph import DEFAULT_K, Graph, distinct
 from ..methods.isomap import IsomapResult, landmark_isomap
 from ..numerics.neighbors import search
+from ..progress import progress
 from .dimension import rising, spread_sample
 from .scores import neighbors_kept, residual_variance, short_circuits, standard
 
@@ -88,7 +89,8 @@ def _climb(widest: Graph) -> KEvidence:
     ks = np.unique(np.minimum(np.round(4 * step ** np.arange(70)), top)).astype(int)
     pieces, (score, residual) = np.zeros_like(ks), np.full((2, len(ks)), np.nan)
     judge = None
-    for i, graph in enumerate(_narrowed(widest, ks)):
+    steps = progress(range(len(ks)), "Trying K")
+    for i, graph in zip(steps, _narrowed(widest, ks), strict=True):
         pieces[i] = graph.n_pieces
         if pieces[i] > widest.n_pieces:
             continue

@@ -16,7 +16,7 @@ from .result import Embedding
 from .tangent import hessian_lle, ltsa
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Method:
     """A method, and what those who run and draw it need to know."""
 

@@ -155,6 +155,17 @@ def test_takes_a_students_own_functions():
     assert np.allclose(explorer.results["lle"].Y, ml.lle(SMALL, reg=0.1).Y)
 
 
+def test_a_new_figure_runs_a_students_function_afresh():
+    columns = [0, 1]
+
+    def shadow(X):
+        return X[:, columns]
+
+    first = ml.explore("s_curve", shadow, n=200).canvas.image.value
+    columns[1] = 2
+    assert ml.explore("s_curve", shadow, n=200).canvas.image.value != first
+
+
 def test_a_lessons_slider_reaches_its_panel():
     seen = []
     figure = ml.live(SMALL, [lambda ax, scene: seen.append(scene["p"])], [], sliders={"p": (1, 5)})

@@ -69,6 +69,11 @@ def as_array(X: ArrayLike, name: str = "X", columns: int | None = None) -> Array
     return table
 
 
+def as_coordinates(Y: Any, name: str) -> Array:
+    """As `as_array`, but a single coordinate may come as a plain list of numbers."""
+    return as_array(np.reshape(Y, (-1, 1)) if np.ndim(Y) == 1 else Y, name)
+
+
 def as_points(X: ArrayLike) -> Array:
     """Return X as points worth embedding: not all equal, and with a warning for far outliers."""
     points = as_array(X)

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from .checks import Array
-from .graph import Graph, as_graph
+from .graph import Graph, as_graph, keep_links
 from .numerics.batches import slices
 from .numerics.neighbors import TIE
 from .tangents import STEEP, Surface, fit_surface, gaussian_curvature, norm, rise, shadow
@@ -60,11 +60,7 @@ class CurvatureGraph(Graph):
     def attach(self, X_new: Array) -> sparse.csr_array:
         """Link each new point only to its nearest point, and to neighbours joined to that one."""
         links = super().attach(X_new)
-        rows, columns = links.tocoo().coords
-        nearest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]][rows]
-        links.data *= (columns == nearest) | (self.undirected[nearest, columns] > 0)
-        links.eliminate_zeros()
-        return links
+        return keep_links(links, lambda i, j: (i == j) | (self.undirected[i, j] > 0))
 
     def subgraph(self, members: Array) -> "CurvatureGraph":
         """The graph on some of the points, with their planes and the cut edges among them."""

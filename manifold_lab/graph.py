@@ -1,6 +1,6 @@
 """Step 1 of every graph method: who is near whom."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import cached_property
@@ -158,3 +158,19 @@ def distinct(X: Array) -> tuple[Array, Array]:
     rows = X.view(f"V{X.itemsize * X.shape[1]}").ravel()
     _, first, inverse = np.unique(rows, return_index=True, return_inverse=True)
     return X[np.sort(first)], np.argsort(np.argsort(first))[inverse]
+
+
+def first_rows(index: Array) -> Array:
+    """The input row in which each distinct point first appears."""
+    return np.unique(index, return_index=True)[1]
+
+
+def keep_links(
+    links: sparse.csr_array, related: Callable[[Array, Array], Array]
+) -> sparse.csr_array:
+    """Drop each new point's link to j unless related(its nearest point, j)."""
+    rows, columns = links.tocoo().coords
+    nearest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]]
+    links.data *= related(nearest[rows], columns)
+    links.eliminate_zeros()
+    return links

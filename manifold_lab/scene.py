@@ -14,7 +14,7 @@ from .curvature import curvature_graph
 from .datasets.dataset import Dataset
 from .diagnostics.axes import independent_axes
 from .diagnostics.scores import neighbors_kept, standard, truth_error
-from .graph import DEFAULT_K, Graph, distinct, knn_graph, radius_graph
+from .graph import DEFAULT_K, Graph, distinct, first_rows, knn_graph, radius_graph
 from .methods.own import run_own, uses_graph
 from .methods.pca import principal_components
 from .methods.pieces import embed_pieces
@@ -83,7 +83,7 @@ class Scene:
     @property
     def rows(self) -> Array:
         """The row of the data in which each point of the graph first appears."""
-        return self._about_data("rows", lambda X: np.unique(distinct(X)[1], return_index=True)[1])
+        return self._about_data("rows", lambda X: first_rows(distinct(X)[1]))
 
     @property
     def outline(self) -> Array:

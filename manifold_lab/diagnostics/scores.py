@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, as_array
-from ..graph import Graph, as_graph
+from ..checks import Array, as_array, as_coordinates
+from ..graph import Graph, as_graph, first_rows
 from ..methods.isomap import IsomapResult
 from ..numerics.batches import unit_of
 from ..numerics.neighbors import search
@@ -16,7 +16,7 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
     Y is first moved by the best map of the kind `fit`: "similarity" (turn, mirror and scale; for
     methods that claim distances) or "affine" (stretch and shear too). Below 0.05 is "unrolled".
     """
-    Y, truth = standard(as_array(Y, "Y")), standard(_as_truth(truth))
+    Y, truth = standard(as_array(Y, "Y")), standard(as_coordinates(truth, "truth"))
     _check_rows(Y, len(truth), "truth")
     if fit == "affine":
         fitted = Y @ np.linalg.lstsq(Y, truth, rcond=1e-9)[0]
@@ -35,7 +35,7 @@ def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> 
     _check_rows(Y, len(graph.index), "X")
     if graph.k is None:
         raise ValueError("neighbors_kept compares the K nearest: give X, not a radius graph.")
-    Y = standard(Y[np.unique(graph.index, return_index=True)[1]])
+    Y = standard(Y[first_rows(graph.index)])
     # Points that Y piles up are in no order: shake them apart, so that they score by chance.
     Y = Y + 1e-12 * np.random.default_rng(271828).random(Y.shape)
     before, after = graph.lengths.sign(), search(Y, k=graph.k).sign()
@@ -73,9 +73,9 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
     `truth` may be in any unit. Edges that span less than a typical neighbourhood are left alone,
     as noise can make those look short.
     """
-    truth = _as_truth(truth)
+    truth = as_coordinates(truth, "truth")
     _check_rows(truth, len(graph.index), "X")
-    truth = standard(truth[np.unique(graph.index, return_index=True)[1]])
+    truth = standard(truth[first_rows(graph.index)])
     edges = graph.undirected.tocoo()
     i, j = edges.coords
     along = np.linalg.norm(truth[i] - truth[j], axis=1)
@@ -90,11 +90,6 @@ def standard(Y: Array) -> Array:
     Y = Y - Y[0]  # so that a constant column becomes exactly zero
     Y = Y - Y.mean(axis=0)
     return Y / unit_of(Y)
-
-
-def _as_truth(truth: ArrayLike) -> Array:
-    """A curve's one true coordinate may come as a plain list of numbers."""
-    return as_array(np.reshape(truth, (-1, 1)) if np.ndim(truth) == 1 else truth, "truth")
 
 
 def _check_rows(Y: Array, expected: int, other: str) -> None:

@@ -160,7 +160,6 @@ class Axes(widgets.Box):
 
     @traitlets.observe("value")
     def _show(self, change: Any = None) -> None:
-        self._busy = True
         if max(self.value) > self._d > 3:
             self.value = (1, 2, 3)[: len(self.value)]
         numbers = [(str(axis), axis) for axis in range(1, max(self._d, *self.value) + 1)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, as_array
+from ..checks import Array, as_coordinates
 from ..graph import Graph
 from .result import Embedding
 from .table import METHODS, Method, find_method
@@ -45,8 +45,7 @@ def run_own(
         out = method.function(first, **named, **given)
     except Exception as error:
         raise ValueError(f"{type(error).__name__}: {error}") from error
-    Y: Any = getattr(out, "Y", out)
-    Y = as_array(np.reshape(Y, (-1, 1)) if np.ndim(Y) == 1 else Y, "Y")
+    Y = as_coordinates(getattr(out, "Y", out), "Y")
     if isinstance(first, Graph) and len(Y) == len(first) < len(X):
         Y = Y[first.index]
     if len(Y) != len(X):

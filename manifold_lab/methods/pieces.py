@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..checks import Array, NeighborhoodError, check_d
-from ..graph import Graph, as_graph
-from ..numerics.batches import unit_of
+from ..graph import Graph, as_graph, keep_links
+from ..numerics.batches import groups, unit_of
 from .isomap import IsomapResult
 from .pca import Projection, principal_components
 from .result import Embedding, GraphEmbedding
@@ -28,12 +28,8 @@ class PiecesResult(GraphEmbedding):
 
     def _attach(self, X_new: Array) -> sparse.csr_array:
         """A new point belongs to the piece of its nearest neighbour."""
-        links, pieces = self.graph.attach(X_new), self.graph.pieces
-        rows, columns = links.tocoo().coords
-        nearest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]]
-        links.data[pieces[columns] != pieces[nearest[rows]]] = 0
-        links.eliminate_zeros()
-        return links
+        pieces = self.graph.pieces
+        return keep_links(self.graph.attach(X_new), lambda i, j: pieces[i] == pieces[j])
 
 
 def embed_pieces(
@@ -56,8 +52,7 @@ def embed_pieces(
     d = check_d(d, len(graph))
     if graph.n_pieces == 1:
         return method(graph, d=d, **parameters)  # type: ignore[return-value]
-    sizes = np.bincount(graph.pieces)
-    members = np.split(np.argsort(graph.pieces, kind="stable"), np.cumsum(sizes)[:-1])
+    members = groups(graph.pieces)
     members.sort(key=lambda piece: (-len(piece), *graph.points[piece].min(axis=0)[:8]))
     parts = [_embed(method, graph, piece, d, parameters) for piece in members]
     shapes = [_to_scale(part, graph.points[m]) for part, m in zip(parts, members, strict=True)]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..checks import Array, as_array
-from ..graph import Graph
+from ..graph import Graph, first_rows
 from ..numerics.batches import equal_rows, solve_gram
 from ..numerics.eigen import signs
 
@@ -43,7 +43,7 @@ class GraphEmbedding(Embedding):
     @property
     def distinct_Y(self) -> Array:
         """Y with one row for each distinct point, as the graph and its matrices have."""
-        return self.Y[np.unique(self.graph.index, return_index=True)[1]]
+        return self.Y[first_rows(self.graph.index)]
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Coordinates (new × d) for new points. A row of the input gets its own row of Y."""

@@ -36,6 +36,11 @@ def squares(D: Array, unit: float) -> Iterator[Array]:
         np.multiply(np.sqrt(D[part]), unit, out=D[part])
 
 
+def groups(labels: Array) -> list[Array]:
+    """The indices that have the label 0, those that have 1, and so on."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
 def equal_rows(M: sparse.csr_array, width: int) -> Iterator[tuple[Array, Array]]:
     """Group M's rows by their number of entries, K. Yield rows (b,) and places in M.data (b, K)."""
     sizes = np.diff(M.indptr)

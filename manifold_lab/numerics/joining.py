@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from ..checks import Array
-from .batches import slices, unit_of
+from .batches import groups, slices, unit_of
 from .neighbors import TIE, search
 
 
@@ -54,7 +54,7 @@ def _exits(points: Array, labels: Array) -> tuple[Array, Array]:
 def _ranks(points: Array, labels: Array, gap: Array) -> Array:
     """The least K at which each point reaches across its gap: its own side's points come first."""
     ranks = np.empty(len(points))
-    for members in np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1]):
+    for members in groups(labels):
         P = points[members] - points[members[0]]
         p2 = (P * P).sum(axis=1)
         bound = (gap[members] / (1 + TIE)) ** 2 - p2

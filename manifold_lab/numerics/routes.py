@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..checks import Array
+from .batches import groups
 from .factor import Band, factorize, one_thread
 from .lanczos import Operator, is_small, lanczos, without
 
@@ -40,9 +41,9 @@ def from_matrix(A: sparse.csr_array, constant: Array, d: int) -> Array:
 @one_thread()
 def from_factor(M: sparse.csr_array, constant: Array, d: int) -> Array:
     """The same for A = MᵀM. M is much sparser than A, and keeps twice as many digits."""
-    if not is_small(M.shape[0], d) and len(groups := closed_groups(M)) == 1:
+    if not is_small(M.shape[0], d) and len(closed := closed_groups(M)) == 1:
         with suppress(RuntimeError, ValueError):  # a zero pivot; no convergence
-            values, V = _top(_inverse_from(M, groups[0]), constant, d, 100)
+            values, V = _top(_inverse_from(M, closed[0]), constant, d, 100)
             if (np.abs(values * ((M @ V) ** 2).sum(axis=0) - 1) < 1e-6).all():
                 return V
     return from_matrix(M.T.tocsr() @ M, constant, d)
@@ -67,8 +68,8 @@ def closed_groups(W: sparse.sparray) -> list[Array]:
         return [np.arange(len(labels))]
     i, j = labels[np.stack(W.tocoo().coords)]
     closed = np.flatnonzero(np.bincount(i[i != j], minlength=count) == 0)
-    groups = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-    return [groups[label] for label in closed]
+    members = groups(labels)
+    return [members[label] for label in closed]
 
 
 def _inverse_from(M: sparse.csr_array, group: Array) -> Operator:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import as_array, as_points, listing
+from ..checks import as_coordinates, as_points, listing
 from ..datasets.catalog import as_dataset
 from ..datasets.dataset import Dataset
 from ..methods.own import as_methods
@@ -68,8 +68,7 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
     for title, P in named.items():
         if isinstance(P, Dataset) and color is None:
             shades = P.color
-        P = P.Y if isinstance(P, Embedding) else P
-        P = as_array(np.reshape(P, (-1, 1)) if np.ndim(P) == 1 else P)
+        P = as_coordinates(P.Y if isinstance(P, Embedding) else P, "X")
         fits = color is not None or np.shape(shades) == (len(P),)
         scenes.append(Scene.of(as_dataset(P, shades if fits else None), **settings))
         shown.append(Panel(title, partial(draw, title)))

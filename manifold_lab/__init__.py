@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .checks import EmbeddingWarning, NeighborhoodError
-from .curvature import CurvatureGraph, curvature_graph
+from .curvature.graph import CurvatureGraph, curvature_graph
 from .datasets.dataset import Dataset
 from .datasets.pictures import DataUnavailable, digits, frey_faces, usps
 from .datasets.surfaces import (

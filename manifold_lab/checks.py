@@ -95,7 +95,7 @@ def as_points(X: ArrayLike) -> Array:
     return points
 
 
-def whole(name: str, value: Any, low: int, high: float = np.inf, why: str = "") -> int:
+def check_int(name: str, value: Any, low: int, high: float = np.inf, why: str = "") -> int:
     """Return value if it is a whole number from low to high."""
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         if low <= int(value) <= high:
@@ -104,7 +104,7 @@ def whole(name: str, value: Any, low: int, high: float = np.inf, why: str = "") 
     raise ValueError(f"{name}={value!r}: {name} must be a whole number {span}{why}.")
 
 
-def real(name: str, value: Any, low: float | None = None, high: float = np.inf) -> float:
+def check_float(name: str, value: Any, low: float | None = None, high: float = np.inf) -> float:
     """Return value if it is a finite number from low to high; with no low, any positive one."""
     if isinstance(value, numbers.Real) and np.isfinite(number := float(value)):
         if (number > 0 if low is None else number >= low) and number <= high:
@@ -117,8 +117,8 @@ def real(name: str, value: Any, low: float | None = None, high: float = np.inf) 
 def check_d(d: Any, n_points: int, n_columns: float = np.inf) -> int:
     """Return d if that many axes exist. Give n_columns for a method that projects."""
     if n_columns < n_points:
-        return whole("d", d, 1, n_columns, f", as the data has {n_columns} dimensions")
-    return whole("d", d, 1, n_points - 1, f", as there are {n_points} points")
+        return check_int("d", d, 1, n_columns, f", as the data has {n_columns} dimensions")
+    return check_int("d", d, 1, n_points - 1, f", as there are {n_points} points")
 
 
 def check_dense(n_points: int) -> None:

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .checks import Array, as_array
-from .curvature import curvature_graph
+from .curvature.graph import curvature_graph
 from .graph import DEFAULT_K, radius_graph
 from .methods.table import find_method
 

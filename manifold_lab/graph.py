@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .checks import Array, NeighborhoodError, as_points, listing, real, whole
+from .checks import Array, NeighborhoodError, as_points, check_float, check_int, listing
 from .numerics.batches import equal_rows
 from .numerics.joining import least_joining
 from .numerics.neighbors import search
@@ -123,14 +123,14 @@ class Graph:
 def knn_graph(X: ArrayLike, k: int = DEFAULT_K) -> Graph:
     """Give each point of X (N × m) its k nearest others, and any that tie with the k-th."""
     points, index = distinct(as_points(X))
-    k = whole("k", k, 1, len(points) - 1, f", as there are {len(points)} distinct points")
+    k = check_int("k", k, 1, len(points) - 1, f", as there are {len(points)} distinct points")
     return Graph(points=points, index=index, lengths=search(points, k=k), k=k)
 
 
 def radius_graph(X: ArrayLike, radius: float) -> Graph:
     """Give each point of X (N × m) all others that are at most `radius` away."""
     points, index = distinct(as_points(X))
-    radius = real("radius", radius)
+    radius = check_float("radius", radius)
     return Graph(points=points, index=index, lengths=search(points, radius=radius), radius=radius)
 
 

@@ -29,7 +29,7 @@ def test_parameters_survive_cloning_and_reach_the_method(sheet):
 
 
 def test_the_graph_can_be_by_radius_or_curvature(sheet):
-    from manifold_lab.curvature import curvature_graph
+    from manifold_lab.curvature.graph import curvature_graph
 
     assert ml.Embedder(radius=0.7).fit(sheet).result_.graph.radius == 0.7
     Y = ml.Embedder(k=20, curvature=True).fit_transform(sheet)

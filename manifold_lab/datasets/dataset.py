@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..checks import Array, as_array, whole
+from ..checks import Array, as_array, check_int
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,7 @@ class Dataset:
 
     def sample(self, n: int, seed: int = 0) -> "Dataset":
         """n of the rows, at random, in their own order; all of them if there are no more."""
-        if whole("n", n, 1) >= len(self):
+        if check_int("n", n, 1) >= len(self):
             return self
         rows = np.sort(np.random.default_rng(seed).choice(len(self), n, replace=False))
         return replace(

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..checks import Array, real, whole
+from ..checks import Array, check_float, check_int
 from .dataset import Dataset
 
 LETTERS = [  # the word in `bent_word`
@@ -142,13 +142,13 @@ def pure_noise(
 ) -> Dataset:
     """A Gaussian cloud, as a control: whatever shape a method finds here, it has made up."""
     rng = _generator(n, seed)
-    X = rng.normal(size=(whole("dimensions", dimensions, 1), n))
+    X = rng.normal(size=(check_int("dimensions", dimensions, 1), n))
     return _dataset("Pure noise", list(X), X[0], None, noise, rng)
 
 
 def _generator(n: int, seed: int) -> np.random.Generator:
-    whole("n", n, 2)
-    return np.random.default_rng(whole("seed", seed, 0))
+    check_int("n", n, 2)
+    return np.random.default_rng(check_int("seed", seed, 0))
 
 
 def _roll(name: str, t: Array, h: Array, noise: float, rng: np.random.Generator) -> Dataset:
@@ -170,5 +170,5 @@ def _dataset(
     rng: np.random.Generator,
 ) -> Dataset:
     X = np.column_stack(columns)
-    X = X + real("noise", noise, 0) * rng.normal(size=X.shape)
+    X = X + check_float("noise", noise, 0) * rng.normal(size=X.shape)
     return Dataset(X, color, None if truth is None else np.column_stack(truth), name)

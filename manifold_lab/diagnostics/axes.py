@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ..checks import Array, as_array, whole
+from ..checks import Array, as_array, check_int
 from ..graph import distinct
 from .dimension import spread_sample
 
@@ -37,7 +37,7 @@ def independent_axes(Y: ArrayLike, d: int = 2) -> list[int]:
     Z = _standard_sample(Y)
     spare = list(range(Z.shape[1]))
     chosen: list[int] = []
-    for _ in range(whole("d", d, 1, len(spare), f", as Y has {len(spare)} columns")):
+    for _ in range(check_int("d", d, 1, len(spare), f", as Y has {len(spare)} columns")):
         novelty = _residuals(Z[:, chosen], Z[:, spare])
         worth = (novelty >= min(NEW, novelty.max())) * novelty * LATER ** np.array(spare)
         chosen.append(spare.pop(worth.argmax()))

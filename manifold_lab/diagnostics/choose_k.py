@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import Array, as_points
-from ..curvature import curvature_graph
+from ..curvature.graph import curvature_graph
 from ..graph import DEFAULT_K, Graph, distinct
 from ..methods.isomap import IsomapResult, landmark_isomap
+from ..numerics.batches import centred_and_scaled
 from ..numerics.neighbors import search
 from ..progress import progress
 from .dimension import rising, spread_sample
-from .scores import neighbors_kept, residual_variance, short_circuits, standard
+from .scores import neighbors_kept, residual_variance, short_circuits
 
 NOT_FLAT = 0.15  # a residual variance that no sheet has, once it is unrolled
 TOP = 25  # the largest K tried, unless the points come in bursts
@@ -63,13 +64,13 @@ def k_evidence(X: ArrayLike) -> KEvidence:
 
 def largest_piece(graph: Graph) -> Array:
     """The points of the largest piece; of several, the one that comes nearest the middle."""
-    labels = graph.pieces[spread_sample(standard(graph.points), len(graph))]
+    labels = graph.pieces[spread_sample(centred_and_scaled(graph.points), len(graph))]
     return np.flatnonzero(graph.pieces == labels[np.bincount(labels)[labels].argmax()])
 
 
 def _widest_graph(X: ArrayLike) -> Graph:
     """The graph at the largest K worth trying. Clumps that it leaves apart stay apart."""
-    points = standard(distinct(as_points(X))[0])
+    points = centred_and_scaled(distinct(as_points(X))[0])
     n, k = len(points), TOP
     most = min(n - 1, max(4, n // 3), max(TOP, 20_000_000 // n))
     while True:

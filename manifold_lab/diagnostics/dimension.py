@@ -8,9 +8,8 @@ from scipy import sparse
 
 from ..checks import Array, as_points
 from ..graph import distinct
-from ..numerics.batches import principal_coordinates
+from ..numerics.batches import centred_and_scaled, principal_coordinates
 from ..numerics.neighbors import search
-from .scores import standard
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,7 @@ def dimension_evidence(X: ArrayLike) -> DimensionEvidence:
 
     Levina and Bickel (2004), Advances in Neural Information Processing Systems 17.
     """
-    points = standard(distinct(as_points(X))[0])
+    points = centred_and_scaled(distinct(as_points(X))[0])
     if len(points) < 5:
         raise ValueError(f"X has {len(points)} distinct points, but a dimension needs at least 5.")
     k = 2 ** np.arange(2, int(np.log2(np.clip(len(points) // 4, 4, 256))) + 1)

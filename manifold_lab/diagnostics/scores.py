@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ..checks import Array, as_array, as_coordinates
 from ..graph import Graph, as_graph, first_rows
 from ..methods.isomap import IsomapResult
-from ..numerics.batches import unit_of
+from ..numerics.batches import centred_and_scaled, unit_of
 from ..numerics.neighbors import search
 
 
@@ -16,7 +16,8 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
     Y is first moved by the best map of the kind `fit`: "similarity" (turn, mirror and scale; for
     methods that claim distances) or "affine" (stretch and shear too). Below 0.05 is "unrolled".
     """
-    Y, truth = standard(as_array(Y, "Y")), standard(as_coordinates(truth, "truth"))
+    Y = centred_and_scaled(as_array(Y, "Y"))
+    truth = centred_and_scaled(as_coordinates(truth, "truth"))
     _check_rows(Y, len(truth), "truth")
     if fit == "affine":
         fitted = Y @ np.linalg.lstsq(Y, truth, rcond=1e-9)[0]
@@ -35,7 +36,7 @@ def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> 
     _check_rows(Y, len(graph.index), "X")
     if graph.k is None:
         raise ValueError("neighbors_kept compares the K nearest: give X, not a radius graph.")
-    Y = standard(Y[first_rows(graph.index)])
+    Y = centred_and_scaled(Y[first_rows(graph.index)])
     # Points that Y piles up are in no order: shake them apart, so that they score by chance.
     Y = Y + 1e-12 * np.random.default_rng(271828).random(Y.shape)
     before, after = graph.lengths.sign(), search(Y, k=graph.k).sign()
@@ -75,7 +76,7 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
     """
     truth = as_coordinates(truth, "truth")
     _check_rows(truth, len(graph.index), "X")
-    truth = standard(truth[first_rows(graph.index)])
+    truth = centred_and_scaled(truth[first_rows(graph.index)])
     edges = graph.undirected.tocoo()
     i, j = edges.coords
     along = np.linalg.norm(truth[i] - truth[j], axis=1)
@@ -83,13 +84,6 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
         return np.empty((0, 2), dtype=int)
     along /= np.median(along / edges.data)
     return np.column_stack([i, j])[(i < j) & (along > 2 * edges.data + graph.reach)]
-
-
-def standard(Y: Array) -> Array:
-    """Y, centred, in a unit that makes its largest entry about 1."""
-    Y = Y - Y[0]  # so that a constant column becomes exactly zero
-    Y = Y - Y.mean(axis=0)
-    return Y / unit_of(Y)
 
 
 def _check_rows(Y: Array, expected: int, other: str) -> None:

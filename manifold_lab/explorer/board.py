@@ -13,7 +13,7 @@ from ..diagnostics.choose_k import suggest_k
 from ..graph import DEFAULT_K
 from ..methods.table import METHODS, Method
 from ..numerics.batches import unit_of
-from ..scene import SUMMARIES, Scene, noting
+from ..views.scene import SUMMARIES, Scene, with_warnings
 from .controls import OWN, preset, rungs, switch
 
 SAMPLE = ("data", "n", "noise", "seed")
@@ -105,6 +105,7 @@ class Board:
         if "suggestion" in self.front:
             self.suggestion.description, self.suggestion.disabled = "no suggestion", True
             with suppress(ValueError):  # too few points
-                self._suggested = SUMMARIES.get(("k", data), lambda: noting(suggest_k, data.X)[0])
+                found = SUMMARIES.get(("k", data), lambda: with_warnings(suggest_k, data.X))
+                self._suggested = found[0]
                 self.suggestion.description = f"suggested K: {self._suggested}"
                 self.suggestion.disabled = False

@@ -20,7 +20,7 @@ from ..plots.images import grey_pictures
 from ..plots.panels import Panel
 from ..plots.sheet import WIDTH, Cell, Sheet
 from ..plots.style import INK, RED
-from ..scene import SUMMARIES, Scene
+from ..views.scene import SUMMARIES, Scene
 
 DEGREES_PER_INCH = 50
 Place = Sequence[float]  # shares of the picture's width and height, from its lower left corner

@@ -10,8 +10,8 @@ import traitlets
 from ..datasets.catalog import PICTURES, SURFACES
 from ..graph import DEFAULT_K
 from ..methods.kernel_pca import KERNELS
-from ..methods.own import as_methods
 from ..methods.table import METHODS, Method
+from ..views.own import as_methods
 
 OWN = "your data"
 SWITCHES = {

@@ -18,7 +18,7 @@ from ..plots.figures import data_notes, still
 from ..plots.panels import Panel, colors, method_panel
 from ..plots.sheet import Sheet, as_panel, in_rows
 from ..progress import progress
-from ..scene import Scene
+from ..views.scene import Scene
 from .board import Board
 from .canvas import Canvas
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..checks import listing, real, whole
+from ..checks import check_float, check_int, listing
 from ..datasets.catalog import as_dataset, named
-from ..methods.own import as_methods
 from ..plots.figures import CLASSIC, data_notes
 from ..plots.sheet import as_panel
+from ..views.own import as_methods
 from .board import Board
 from .controls import Ladder, make_controls, menu, slider
 from .live import Live
@@ -80,7 +80,7 @@ def _make(
         named(data, **sample)  # a wrong name, or data that cannot be had, is an error now
         presets["data"] = data
     else:
-        own = as_dataset(data, color).sample(whole("max_points", max_points, 2))
+        own = as_dataset(data, color).sample(check_int("max_points", max_points, 2))
         data_notes(own)  # refuses data that no setting could embed
         if ignored := [name for name in ("n", "noise", "seed") if name in presets]:
             raise ValueError(f"{listing(ignored)} only applies to data given by name.")
@@ -94,10 +94,10 @@ def _make(
         if name not in [*known, "picked"]:
             raise ValueError(f"There is no control called {name!r}. They are {listing(known, 99)}.")
     for name in presets.keys() & {"k", "d"}:
-        whole(name, presets[name], 1)
+        check_int(name, presets[name], 1)
     presets = {name: value for name, value in presets.items() if value is not None}
     if "radius" in presets or ("radius" in front and "k" not in front):
-        real("radius", presets.get("radius", 1))
+        check_float("radius", presets.get("radius", 1))
         presets.setdefault("use_radius", True)
     for name, partner in ("k", "radius"), ("d", "axes"):  # shown only while they apply
         if name in front and partner not in front + hide:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import Array, NeighborhoodError, check_d, real, whole
+from ..checks import Array, NeighborhoodError, check_d, check_float, check_int
 from ..graph import Graph, as_graph, connected_graph
 from ..numerics.batches import principal_coordinates, unit_of
 from ..numerics.eigen import bottom_eigenvectors, signs
@@ -67,7 +67,7 @@ def affinities(graph: Graph, sigma: float | None = None) -> sparse.csr_array:
     if sigma is None:
         W.data[:] = 1
         return W
-    sigma, typical = real("sigma", sigma), np.median(W.data) if W.nnz else 0.0
+    sigma, typical = check_float("sigma", sigma), np.median(W.data) if W.nnz else 0.0
     if typical > sigma * np.sqrt(-2 * np.log(FAINTEST)):
         raise NeighborhoodError(
             f"sigma={sigma:g} leaves most edges with no weight, as the median edge is "
@@ -102,7 +102,7 @@ def diffusion_map(
     Coifman and Lafon (2006), Applied and Computational Harmonic Analysis 21, 5-30.
     """
     graph = connected_graph(X, k)                                    # 1. who is near whom
-    alpha, t = real("alpha", alpha, 0, 1), whole("t", t, 0)
+    alpha, t = check_float("alpha", alpha, 0, 1), check_int("t", t, 0)
     W = affinities(graph, graph.reach if sigma is None else sigma)   # 2. the heat kernel
     scale = sparse.diags_array(W.sum(axis=1) ** -alpha, format="csr")
     W = scale @ W @ scale                                            # 3. divide out the density

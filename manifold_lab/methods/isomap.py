@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import dijkstra
 
-from ..checks import Array, check_d, check_dense, whole
+from ..checks import Array, check_d, check_dense, check_int
 from ..graph import Graph, connected_graph
 from ..numerics.batches import slices, unit_of
 from ..numerics.paths import all_shortest_paths
@@ -75,7 +75,7 @@ def geodesic_distances(graph: Graph) -> Array:
 def shortest_path(graph: Graph, i: int, j: int) -> Array:
     """The points along the shortest path from point i to point j, both included."""
     graph = connected_graph(graph, None)
-    path, j = [whole("i", i, 0, len(graph) - 1)], whole("j", j, 0, len(graph) - 1)
+    path, j = [check_int("i", i, 0, len(graph) - 1)], check_int("j", j, 0, len(graph) - 1)
     towards_j = dijkstra(graph.undirected, indices=j, return_predecessors=True)[1]
     while path[-1] != j:
         path.append(towards_j[path[-1]])
@@ -94,7 +94,7 @@ def landmark_isomap(
     """
     graph = connected_graph(X, k)                    # 1. who is near whom
     d = check_d(d, len(graph))
-    count = whole("landmarks", landmarks, d + 1, 5000, f" for d = {d}")
+    count = check_int("landmarks", landmarks, d + 1, 5000, f" for d = {d}")
     chosen, D = _landmarks(graph, count)             # 2. shortest paths to the landmarks
     _, anchors = classical_scaling(D[chosen], d)     # 3. place the landmarks by MDS
     Y = triangulate(D, anchors, D[chosen[0]], anchors[0])  # 4. place the rest by their distances

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, as_array, as_points, check_d, check_dense, real, whole
+from ..checks import Array, as_array, as_points, check_d, check_dense, check_float, check_int
 from ..numerics.batches import slices, unit_of
 from ..numerics.eigen import centred_top_eigenvectors, signs
 from .pca import squared
@@ -59,9 +59,9 @@ def kernel_pca(
     check_dense(len(X))
     if kernel not in KERNELS:
         raise ValueError(f"kernel={kernel!r}: kernel must be one of {KERNELS}.")
-    d, degree = check_d(d, len(X)), whole("degree", degree, 1, 10)
+    d, degree = check_d(d, len(X)), check_int("degree", degree, 1, 10)
     radius = _typical_radius(X)  # far from it, the kernel's values are lost in rounding
-    sigma = radius if sigma is None else real("sigma", sigma, radius / 1e4, radius * 1e3)
+    sigma = radius if sigma is None else check_float("sigma", sigma, radius / 1e4, radius * 1e3)
     G = kernel_matrix(X, X, kernel, sigma, degree)  # 1. inner products in feature space
     values, V = centred_top_eigenvectors(G, d)      # 2. top eigenvectors of H G H
     unit = sigma if kernel == "linear" else 1.0

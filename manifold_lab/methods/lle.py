@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import NeighborhoodError, check_d, real, warn
+from ..checks import NeighborhoodError, check_d, check_float, warn
 from ..graph import Graph, as_graph
 from ..numerics.eigen import bottom_eigenvectors
 from ..numerics.routes import closed_groups
@@ -52,7 +52,7 @@ def lle(X: ArrayLike | Graph, k: int | None = None, d: int = 2, *, reg: float = 
 
 def reconstruction_weights(graph: Graph, reg: float = 1e-3) -> sparse.csr_array:
     """W (N × N): row i sums to one, and best rebuilds point i from its neighbours."""
-    graph, reg = as_graph(graph, None), real("reg", reg, 1e-14)
+    graph, reg = as_graph(graph, None), check_float("reg", reg, 1e-14)
     if not np.diff(graph.lengths.indptr).all():  # a lone point has no weights
         graph.check_connected()
     W = graph.lengths.copy()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, check_d, real
+from ..checks import Array, check_d, check_float
 from ..graph import Graph, connected_graph
 from ..numerics.batches import principal_coordinates
 from ..numerics.neighbors import TIE
@@ -21,7 +21,7 @@ def modified_lle(
     Zhang and Wang (2007), Advances in Neural Information Processing Systems 19.
     """
     graph = connected_graph(X, k)
-    d, reg = check_d(d, *graph.points.shape), real("reg", reg, 1e-14)
+    d, reg = check_d(d, *graph.points.shape), check_float("reg", reg, 1e-14)
     patches = [
         (members, mixture(offsets, reg), *principal_coordinates(offsets))
         for members, offsets in usable_patches(graph, d, least=d + 1)

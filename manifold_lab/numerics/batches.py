@@ -20,6 +20,13 @@ def unit_of(X: Array) -> float:
     return float(np.ldexp(0.5, np.frexp(max(X.max(), -X.min()))[1]))
 
 
+def centred_and_scaled(Y: Array) -> Array:
+    """Y, centred, in a unit that makes its largest entry about 1."""
+    Y = Y - Y[0]  # so that a constant column becomes exactly zero
+    Y = Y - Y.mean(axis=0)
+    return Y / unit_of(Y)
+
+
 def slices(n: int, width: int, label: str = "Working") -> Iterator[slice]:
     """Cut range(n) into runs that each hold about BATCH numbers, at `width` numbers an item."""
     step = max(1, BATCH // width)

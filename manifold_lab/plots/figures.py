@@ -13,10 +13,10 @@ from scipy import sparse
 from ..checks import as_coordinates, as_points, listing
 from ..datasets.catalog import as_dataset
 from ..datasets.dataset import Dataset
-from ..methods.own import as_methods
 from ..methods.result import Embedding
 from ..methods.table import METHODS
-from ..scene import SUMMARIES, Scene, noting
+from ..views.own import as_methods
+from ..views.scene import SUMMARIES, Scene, with_warnings
 from .cloud import CAMERA, Camera
 from .images import draw_matrix, draw_thumbnails, grey_pictures
 from .panels import Drawn, Panel, colors, input_panel, method_panel
@@ -132,7 +132,7 @@ def draw_sheet(
 
 def data_notes(data: Dataset) -> tuple[str, ...]:
     """What was done to the data, and what is odd about it."""
-    odd = SUMMARIES.get(("notes", data), lambda: noting(as_points, data.X)[1])
+    odd = SUMMARIES.get(("notes", data), lambda: with_warnings(as_points, data.X)[1])
     return (data.note, *odd) if data.note else odd
 
 

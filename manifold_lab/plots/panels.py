@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from scipy import sparse
 
 from ..checks import Array
-from ..curvature import CurvatureGraph
-from ..diagnostics.scores import short_circuits, standard
-from ..methods.own import uses_graph
+from ..curvature.graph import CurvatureGraph
+from ..diagnostics.scores import short_circuits
 from ..methods.table import Method
-from ..scene import SUMMARIES, Scene
+from ..numerics.batches import centred_and_scaled
+from ..views.own import uses_graph
+from ..views.scene import SUMMARIES, Scene
 from .cloud import Camera, Cloud, draw_points
 from .images import draw_thumbnails
 from .style import BLUE, INK, ORANGE, RED, colors_of
@@ -66,7 +67,7 @@ def truth_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     """The true coordinates: the answer that the methods are looking for."""
     if scene.data.truth is None:
         raise ValueError(f"{scene.data.name} has no true coordinates.")
-    cloud = draw_points(ax, standard(scene.data.truth[:, :3]), colors(scene)[0], camera)
+    cloud = draw_points(ax, centred_and_scaled(scene.data.truth[:, :3]), colors(scene)[0], camera)
     return Drawn("True coordinates", draw_graph(cloud, scene), cloud)
 
 

@@ -14,9 +14,9 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from ..checks import Array, listing
-from ..methods.own import as_methods
 from ..methods.table import METHODS
-from ..scene import Scene
+from ..views.own import as_methods
+from ..views.scene import Scene
 from . import steps
 from .cloud import CAMERA, Camera, Cloud
 from .panels import Drawn, Panel, input_panel, method_panel, truth_panel

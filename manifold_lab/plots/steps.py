@@ -10,14 +10,13 @@ from matplotlib.collections import PolyCollection
 from scipy.sparse.csgraph import dijkstra
 
 from ..checks import Array, check_dense
-from ..diagnostics.scores import standard
 from ..methods.eigenmaps import affinities, laplacian
 from ..methods.isomap import shortest_path
 from ..methods.lle import alignment_matrix, reconstruction_weights
 from ..methods.mds import classical_scaling
 from ..methods.table import find_method
-from ..numerics.batches import unit_of
-from ..scene import Scene
+from ..numerics.batches import centred_and_scaled, unit_of
+from ..views.scene import Scene
 from .cloud import Camera, Cloud, draw_points
 from .images import draw_matrix
 from .panels import Drawn, colors, draw_graph
@@ -87,9 +86,9 @@ def filling_panel(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
 def path_panel(on: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
     """The shortest path between the last two points clicked, on the input or on Isomap's Y."""
     graph, D = scene.graph, _geodesics(scene)
-    P, unit = standard(graph.points), unit_of(graph.points - graph.points.mean(axis=0))
+    P, unit = centred_and_scaled(graph.points), unit_of(graph.points - graph.points.mean(axis=0))
     i = scene.order[len(graph) // 4]  # until two are picked, the pair with the longest detour
-    truth = None if scene.data.truth is None else standard(scene.data.truth[scene.rows])
+    truth = None if scene.data.truth is None else centred_and_scaled(scene.data.truth[scene.rows])
     along = D[i] if truth is None else np.linalg.norm(truth - truth[i], axis=1)
     j = np.argmax(along / (np.linalg.norm(P - P[i], axis=1) + 0.3))
     i, j = [i, j, *graph.index[list(scene.picked)]][-2:]

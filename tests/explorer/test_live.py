@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import manifold_lab as ml
-from manifold_lab import scene
-from manifold_lab.cache import Cache
 from manifold_lab.datasets import catalog, pictures
+from manifold_lab.views import scene
+from manifold_lab.views.cache import Cache
 
 SMALL = ml.s_curve(200)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..checks import Array, as_coordinates
 from ..graph import Graph
-from .result import Embedding
-from .table import METHODS, Method, find_method
+from ..methods.result import Embedding
+from ..methods.table import METHODS, Method, find_method
 
 
 def as_methods(methods: Any) -> list[Method]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .checks import Array, whole
-from .graph import Graph
-from .numerics.batches import principal_coordinates
-from .numerics.neighbors import search
+from ..checks import Array, check_int
+from ..graph import Graph
+from ..numerics.batches import principal_coordinates
+from ..numerics.neighbors import search
 
 NEAR, WIDE = 12, 20  # the neighbours that give a point its plane, and the surface its dimension
 STEEP = 0.45         # the sine of 27°: an edge that rises more steeply than this leaves the plane
@@ -37,7 +37,7 @@ def fit_surface(graph: Graph, dimension: int | None = None) -> Surface:
     if dimension is None:
         dimension = surface_dimension(_nearest(graph, WIDE))
     near, m = _nearest(graph, NEAR), graph.points.shape[1]
-    dimension = whole("dimension", dimension, 1, m, f", as the data has {m} dimensions")
+    dimension = check_int("dimension", dimension, 1, m, f", as the data has {m} dimensions")
     rough = smooth_planes(near, fit_planes(near, dimension))  # other layers may tilt these
     tangents = smooth_planes(near, fit_planes(near, dimension, rough))
     slopes = [slope(Z, tangents, i, j).ravel() for i, j, Z in near.patches()]

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from .checks import Array
-from .graph import Graph, as_graph, keep_links
-from .numerics.batches import slices
-from .numerics.neighbors import TIE
-from .tangents import STEEP, Surface, fit_surface, gaussian_curvature, norm, rise, shadow
+from ..checks import Array
+from ..graph import Graph, as_graph, keep_links
+from ..numerics.batches import slices
+from ..numerics.neighbors import TIE
+from .surface import STEEP, Surface, fit_surface, gaussian_curvature, norm, rise, shadow
 
 LOW = 1.2     # a short edge may rise by this many times the length of a typical one
 ROUGH = 0.35  # data rougher than this is no surface, so its short edges and patches stay whole

@@ -8,18 +8,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..checks import Array, EmbeddingWarning, listing
+from ..curvature.graph import curvature_graph
+from ..datasets.dataset import Dataset
+from ..diagnostics.axes import independent_axes
+from ..diagnostics.scores import neighbors_kept, truth_error
+from ..graph import DEFAULT_K, Graph, distinct, first_rows, knn_graph, radius_graph
+from ..methods.pca import principal_components
+from ..methods.pieces import embed_pieces
+from ..methods.result import Embedding
+from ..methods.table import METHODS, Method, find_method
+from ..numerics.batches import centred_and_scaled
 from .cache import Cache
-from .checks import Array, EmbeddingWarning, listing
-from .curvature import curvature_graph
-from .datasets.dataset import Dataset
-from .diagnostics.axes import independent_axes
-from .diagnostics.scores import neighbors_kept, standard, truth_error
-from .graph import DEFAULT_K, Graph, distinct, first_rows, knn_graph, radius_graph
-from .methods.own import run_own, uses_graph
-from .methods.pca import principal_components
-from .methods.pieces import embed_pieces
-from .methods.result import Embedding
-from .methods.table import METHODS, Method, find_method
+from .own import run_own, uses_graph
 
 T = TypeVar("T")
 # Two caches, so that large matrices cannot push out the small pictures that were made from them.
@@ -78,7 +79,7 @@ class Scene:
             like = SUMMARIES.get(("planes", self.data), lambda: curvature_graph(plain))
             return RESULTS.get(self._graph_key, lambda: curvature_graph(plain, like=like))
         rule, size = (knn_graph, self.k) if self.radius is None else (radius_graph, self.radius)
-        return RESULTS.get(self._graph_key, lambda: noting(rule, self.data.X, size)[0])
+        return RESULTS.get(self._graph_key, lambda: with_warnings(rule, self.data.X, size)[0])
 
     @property
     def rows(self) -> Array:
@@ -89,7 +90,8 @@ class Scene:
     def outline(self) -> Array:
         """The data in at most three dimensions: itself, or its first principal components."""
         return self._about_data(
-            "outline", lambda X: standard(X if X.shape[1] <= 3 else principal_components(X, 3).Y)
+            "outline",
+            lambda X: centred_and_scaled(X if X.shape[1] <= 3 else principal_components(X, 3).Y),
         )
 
     @property
@@ -123,7 +125,7 @@ class Scene:
             columns = tuple(independent_axes(result.Y, self.d))
         else:
             result, notes = self._run(method)
-        Y, truth = standard(result.Y[:, columns or slice(None)]), self.data.truth
+        Y, truth = centred_and_scaled(result.Y[:, columns or slice(None)]), self.data.truth
         if truth is not None and self.d >= truth.shape[1]:
             error = truth_error(Y, truth, "similarity" if method.keeps_distances else "affine")
             score = f"error {error:.1%}: unrolled" if error < 0.05 else f"error {error:.0%}"
@@ -151,7 +153,7 @@ class Scene:
                 return embed_pieces(method.function, self.graph, d=self.d, **given)
             return method.function(self.data.X, d=self.d, **given)
 
-        return RESULTS.get(self._key(method), lambda: noting(run))
+        return RESULTS.get(self._key(method), lambda: with_warnings(run))
 
     def _given(self, method: Method) -> tuple[tuple[str, Any], ...]:
         """The parameters that the method takes. A student's gets only the student's sliders."""
@@ -183,7 +185,7 @@ class Scene:
         def make(X: Array) -> Array:
             truth = self.data.truth
             R = principal_components(X, 3).Y if truth is None else truth[:, :3]
-            R = standard(R[:, R.any(axis=0)] if R.any() else R)
+            R = centred_and_scaled(R[:, R.any(axis=0)] if R.any() else R)
             Q, signs = np.linalg.qr(np.column_stack([R[:, 0] ** 0, R, R[:, :1] ** [2, 3, 4, 5]]))
             Q = np.pad((Q * np.sign(signs.diagonal()))[:, 1:], [(0, 0), (0, 4)])
             return Q[:, :3] * [2, 1, 1] + (Q[:, 1:4] + Q[:, 2:5] / 3) * [0, 0.3, 0.3]
@@ -199,7 +201,7 @@ def _facing(Y: Array, reference: Array, rotate: bool) -> Array:
     return Y @ U @ Vt
 
 
-def noting(function: Callable[..., T], *arguments: Any) -> tuple[T, tuple[str, ...]]:
+def with_warnings(function: Callable[..., T], *arguments: Any) -> tuple[T, tuple[str, ...]]:
     """The function's value, and the text of the warnings that it gave."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EmbeddingWarning)

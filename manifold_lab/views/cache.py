@@ -2,11 +2,10 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
-
-from .numerics.factor import TURN
 
 T = TypeVar("T")
 
@@ -16,11 +15,12 @@ class Cache:
 
     def __init__(self, limit: float) -> None:
         self.limit, self.size = limit, 0
+        self._lock = RLock()  # JupyterLab runs widgets beside running cells
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         """The value kept under `key`; made now if there is none."""
-        with TURN:
+        with self._lock:
             if key not in self._entries:
                 value = make()
                 size = 2000 + size_of(value)

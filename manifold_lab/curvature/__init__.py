@@ -1,0 +1,1 @@
+"""The surface near each point, and the edges that stay on it."""

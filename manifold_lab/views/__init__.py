@@ -1,0 +1,1 @@
+"""From settings to what each panel shows, as plain data."""

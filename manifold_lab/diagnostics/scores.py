@@ -32,6 +32,11 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
 
 def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> float:
     """The mean share of each point's k nearest neighbours in X (12 unless given) kept in Y."""
+    return float(neighbors_kept_by_point(X, Y, k).mean())
+
+
+def neighbors_kept_by_point(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> Array:
+    """For each distinct point (N,), the share of its neighbours in X that are so in Y too."""
     graph, Y = as_graph(X, k), as_array(Y, "Y")
     _check_rows(Y, len(graph.index), "X")
     if graph.k is None:
@@ -41,7 +46,7 @@ def neighbors_kept(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = None) -> 
     Y = Y + 1e-12 * np.random.default_rng(271828).random(Y.shape)
     before, after = graph.lengths.sign(), search(Y, k=graph.k).sign()
     most = np.maximum(np.diff(before.indptr), np.diff(after.indptr))
-    return float(np.mean(before.multiply(after).sum(axis=1) / most))
+    return before.multiply(after).sum(axis=1) / most
 
 
 def residual_variance(result: IsomapResult) -> Array:

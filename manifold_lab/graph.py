@@ -3,19 +3,35 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context, Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from operator import length_hint
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from .checks import Array, NeighborhoodError, as_points, check_float, check_int, listing
-from .numerics.batches import equal_rows
-from .numerics.joining import least_joining
-from .numerics.neighbors import search
+from .checks import (
+    MAX_DENSE,
+    Array,
+    NeighborhoodError,
+    Refusal,
+    as_array,
+    as_points,
+    check_dense,
+    check_float,
+    check_int,
+    listing,
+    warn,
+)
+from .distances import as_distances, copies
+from .metrics import GIVEN, Metric, check_metric, joining, nearest
+from .numerics.batches import equal_rows, groups
+from .source import Source, source_of
 
 DEFAULT_K = 12
+MAX_EDGES = 50_000_000  # finding so many takes about 3 GB
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -28,6 +44,9 @@ class Graph:
     index : (rows,). Input row r is ``points[index[r]]``.
     lengths : (N, N) sparse. Row i holds the distances from point i to its neighbours.
     k, radius : the rule that chose the neighbours. One of them is None.
+    metric : how the lengths were measured. If they were given, it is "precomputed", and each row
+        of `points` holds that point's distances to the rows of the input.
+    source : the labels of the input's rows and columns.
     """
 
     points: Array
@@ -35,6 +54,8 @@ class Graph:
     lengths: sparse.csr_array
     k: int | None = None
     radius: float | None = None
+    metric: Metric = "euclidean"
+    source: Source = Source()
 
     def __len__(self) -> int:
         return len(self.points)
@@ -74,6 +95,16 @@ class Graph:
         """The number of connected pieces."""
         return int(self.pieces.max()) + 1
 
+    @cached_property
+    def closed_groups(self) -> list[Array]:
+        """The groups of points that choose all their neighbours among themselves."""
+        count, labels = connected_components(self.lengths, connection="strong")
+        if count == 1:
+            return [np.arange(len(self))]
+        i, j = labels[np.stack(self.lengths.tocoo().coords)]
+        members = groups(labels)
+        return [members[label] for label in np.setdiff1d(np.arange(count), i[i != j])]
+
     def offsets(self, centres: Array, neighbors: Array) -> Array:
         """x_j − x_i, of shape (b, K, m), for centres i (b,) and their neighbours j (b, K)."""
         return self.points.take(neighbors, axis=0) - self.points[centres, None]
@@ -83,30 +114,47 @@ class Graph:
 
         Each patch is scaled to radius 1: the local methods do not depend on its size.
         """
+        self.check_coordinates("A patch")
         for centres, places in equal_rows(self.lengths, self.points.shape[1]):
             neighbors = self.lengths.indices[places]
-            radii = self.lengths.data[places].max(axis=1)
-            yield centres, neighbors, self.offsets(centres, neighbors) / radii[:, None, None]
+            offsets, radii = self.offsets(centres, neighbors), self.lengths.data[places].max(axis=1)
+            if self.metric != "euclidean":  # the lengths are in some other unit
+                radii = np.abs(offsets).max(axis=(1, 2))
+            yield centres, neighbors, offsets / radii[:, None, None]
 
     def attach(self, X_new: Array) -> sparse.csr_array:
         """Distances (new × N) from new points to their neighbours here: at least one each."""
+        find = partial(nearest, self.points, X_new, self.metric)
         if self.radius is None:
-            return search(self.points, X_new, k=min(self.k or DEFAULT_K, len(self)))
-        return search(self.points, X_new, k=1).maximum(
-            search(self.points, X_new, radius=self.radius)
-        )
+            return find(k=min(self.k or DEFAULT_K, len(self)))
+        return find(k=1).maximum(find(radius=self.radius))
 
     def subgraph(self, members: Array) -> "Graph":
         """The graph on some of the points."""
         lengths = self.lengths[members][:, members]
-        index = np.arange(len(members))
-        return replace(self, points=self.points[members], index=index, lengths=lengths)
+        points, index = self.points[members], np.arange(len(members))
+        rows = self._first_rows[members]
+        labels = rows if self.source.index is None else self.source.index[rows]
+        source = replace(self.source, index=labels)
+        return replace(self, points=points, index=index, lengths=lengths, source=source)
+
+    @cached_property
+    def _first_rows(self) -> Array:
+        return first_rows(self.index)
+
+    def check_coordinates(self, who: str) -> None:
+        """Refuse a graph that was made from distances alone."""
+        if self.metric == GIVEN:
+            raise Refusal(
+                f"{who} needs coordinates, but this graph has only distances. Use isomap, "
+                "laplacian_eigenmaps or tsne; or make coordinates first, by mds(distances=D, d=10)."
+            )
 
     def check_connected(self) -> None:
         """Raise NeighborhoodError if the graph is in pieces, and say what would join them."""
         if self.n_pieces == 1:
             return
-        least = least_joining(self.points, self.pieces, by_rank=self.radius is None)
+        least = joining(self.points, self.pieces, self.metric, by_rank=self.radius is None)
         if self.radius is None:
             cure = f"K that joins them is {least:.0f}"
         else:  # rounded up, so that the number as printed does join them
@@ -120,18 +168,43 @@ class Graph:
         )
 
 
-def knn_graph(X: ArrayLike, k: int = DEFAULT_K) -> Graph:
-    """Give each point of X (N × m) its k nearest others, and any that tie with the k-th."""
-    points, index = distinct(as_points(X))
-    k = check_int("k", k, 1, len(points) - 1, f", as there are {len(points)} distinct points")
-    return Graph(points=points, index=index, lengths=search(points, k=k), k=k)
+def knn_graph(
+    X: ArrayLike | None = None,
+    k: int = DEFAULT_K,
+    *,
+    metric: Metric = "euclidean",
+    distances: ArrayLike | None = None,
+) -> Graph:
+    """Give each point its k nearest others, and any that tie with the k-th.
+
+    Give the points X (N × m), with a `metric` that scipy's cdist knows, such as "cosine"; or
+    their `distances`, as a square table, one triangle of it, or the vector that pdist returns.
+    """
+    graph = _unjoined(X, metric, distances)
+    n = len(graph)
+    k = check_int("k", k, 1, n - 1, f", as there are {n} distinct points")
+    _check_edges(f"k={k}", n * k)
+    lengths = nearest(graph.points, metric=graph.metric, k=k)
+    _check_ties(k, n, lengths.nnz / n)
+    return replace(graph, lengths=lengths, k=k)
 
 
-def radius_graph(X: ArrayLike, radius: float) -> Graph:
-    """Give each point of X (N × m) all others that are at most `radius` away."""
-    points, index = distinct(as_points(X))
-    radius = check_float("radius", radius)
-    return Graph(points=points, index=index, lengths=search(points, radius=radius), radius=radius)
+def radius_graph(
+    X: ArrayLike | None = None,
+    radius: float | None = None,
+    *,
+    metric: Metric = "euclidean",
+    distances: ArrayLike | None = None,
+) -> Graph:
+    """Give each point all others that are at most `radius` away. The rest is as in `knn_graph`."""
+    graph, radius = _unjoined(X, metric, distances), check_float("radius", radius)
+    points, n = graph.points, len(graph)
+    if n * n > MAX_EDGES:  # count the neighbours of a few points first
+        probes = points[np.random.default_rng(0).choice(n, 100)]
+        found = nearest(points, probes, graph.metric, radius=radius)
+        _check_edges(f"radius={radius:g}", n * found.nnz / len(probes))
+    lengths = nearest(points, metric=graph.metric, radius=radius)
+    return replace(graph, lengths=lengths, radius=radius)
 
 
 def as_graph(X: ArrayLike | Graph, k: int | None) -> Graph:
@@ -139,15 +212,58 @@ def as_graph(X: ArrayLike | Graph, k: int | None) -> Graph:
     if not isinstance(X, Graph):
         return knn_graph(X, DEFAULT_K if k is None else k)
     if k is not None:
-        raise ValueError(f"k={k!r} was given with a graph, which has its own ({X.rule}). Omit k.")
+        raise Refusal(f"k={k!r} was given with a graph, which has its own ({X.rule}). Omit k.")
     return X
 
 
-def connected_graph(X: ArrayLike | Graph, k: int | None) -> Graph:
-    """The graph of X, which must be in one piece to have an embedding."""
+def connected_graph(X: ArrayLike | Graph, k: int | None, *, dense: bool = False) -> Graph:
+    """The graph of X, which must be in one piece to have an embedding.
+
+    If a `dense` N × N matrix is to follow, too many points are refused before any work.
+    """
+    if dense and length_hint(X) > MAX_DENSE:
+        check_dense(len(X if isinstance(X, Graph) else distinct(as_array(X))[0]))
     graph = as_graph(X, k)
     graph.check_connected()
     return graph
+
+
+def _unjoined(X: Any, metric: Metric, distances: Any) -> Graph:
+    """The distinct points of the input, checked, and with no edges yet."""
+    if (X is None) == (distances is None) or X is None and metric not in ("euclidean", GIVEN):
+        raise Refusal("Give either the points X, with their metric, or distances=, but not both.")
+    if X is None or metric == GIVEN:
+        D, source = as_distances(X if distances is None else distances)
+        metric, index = GIVEN, copies(D)
+        points = D[first_rows(index)] if index[-1] < len(D) - 1 else D
+    else:
+        source = source_of(X)
+        points, index = distinct(as_points(X))
+        metric = check_metric(metric, points, lambda rows: source.rows(first_rows(index)[rows]))
+    lengths = sparse.csr_array((len(points), len(points)))
+    return Graph(points=points, index=index, lengths=lengths, metric=metric, source=source)
+
+
+def _check_edges(setting: str, count: float) -> None:
+    if count > MAX_EDGES:
+        raise Refusal(
+            f"{setting} gives about {count / 1e6:,.0f} million edges; the limit is "
+            f"{MAX_EDGES / 1e6:.0f} million. Use smaller neighbourhoods, or a sample of the points."
+        )
+
+
+def _check_ties(k: int, n: int, mean_size: float) -> None:
+    """A lattice's ties add a few neighbours. Those of sparse counts can add all the points."""
+    if mean_size <= 2 * k + 20:
+        return
+    message = (
+        f"So many distances are tied that K = {k} gives each point about {mean_size:.0f} "
+        "neighbours: the values are too coarse to say who is nearest. Embed the first few "
+        "principal components, ml.pca(X, d).Y, or add a little noise to break the ties."
+    )
+    if mean_size > min(5 * k + 40, n / 2):
+        raise NeighborhoodError(message)
+    warn(message)
 
 
 def distinct(X: Array) -> tuple[Array, Array]:
@@ -170,7 +286,7 @@ def keep_links(
 ) -> sparse.csr_array:
     """Drop each new point's link to j unless related(its nearest point, j)."""
     rows, columns = links.tocoo().coords
-    nearest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]]
-    links.data *= related(nearest[rows], columns)
+    closest = columns[np.lexsort((links.data, rows))[links.indptr[:-1]]]
+    links.data *= related(closest[rows], columns)
     links.eliminate_zeros()
     return links

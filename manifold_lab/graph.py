@@ -129,6 +129,15 @@ class Graph:
             return find(k=min(self.k or DEFAULT_K, len(self)))
         return find(k=1).maximum(find(radius=self.radius))
 
+    def at(self, k: int) -> "Graph":
+        """The plain graph of the same points at another K, or at the largest that they allow."""
+        k = min(k, len(self) - 1)
+        if k == self.k and type(self) is Graph:
+            return self
+        lengths = nearest(self.points, metric=self.metric, k=k)
+        same: Any = {name: getattr(self, name) for name in ("points", "index", "metric", "source")}
+        return Graph(lengths=lengths, k=k, **same)
+
     def subgraph(self, members: Array) -> "Graph":
         """The graph on some of the points."""
         lengths = self.lengths[members][:, members]

@@ -6,6 +6,7 @@
 
 import argparse
 import base64
+import hashlib
 import io
 import re
 import time
@@ -34,8 +35,14 @@ def refresh(path: Path) -> None:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if _tidy(output)]
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    notebook.metadata["manifold_lab"] = {"version": version(notebook)}
     nbformat.write(nbformat.from_dict(notebook), path)
     print(f"{path.name}: {time.monotonic() - start:.0f} s, {path.stat().st_size / 1e6:.2f} MB")
+
+
+def version(notebook: nbformat.NotebookNode) -> str:
+    """A digest of the text and code, by which `manifold-lab` knows a student's copy to be older."""
+    return hashlib.sha256("".join(cell.source for cell in notebook.cells).encode()).hexdigest()[:12]
 
 
 def _tidy(output: nbformat.NotebookNode) -> bool:

@@ -19,6 +19,7 @@ dependencies:
   - hatchling>=1.27
   - hypothesis>=6.100
   - nbval>=0.11
+  - polars>=1
   - pytest>=8
   - pip
   - pip:

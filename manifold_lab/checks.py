@@ -80,6 +80,8 @@ def as_array(X: ArrayLike, name: str = "X", columns: int | None = None) -> Array
                 )
     table = np.asarray(table, dtype=np.float64, order="C")
     if not np.isfinite(table).all():
+        if name == "X":  # perhaps one triangle of a table of distances
+            check_not_pairwise(table)
         row, column = np.argwhere(~np.isfinite(table))[0]
         raise Refusal(
             f"{cell(row, column)} is {table[row, column]}: NaN and infinity have no distances. "

@@ -37,7 +37,7 @@ def as_distances(distances: Any) -> tuple[Array, Source]:
     rounding = ROUNDING * D.max()
     if D.diagonal().max() > rounding:
         refuse(np.diag(D.diagonal() > rounding), "the diagonal must be zero. For similarities S "
-               "with ones on the diagonal, give np.sqrt(2 - 2 * S)")
+               "with ones on the diagonal, give np.sqrt(abs(2 - 2 * S))")
     refuse(D < -rounding, "no distance may be negative")
     if D.max() == 0:
         raise Refusal("All distances are zero. An embedding needs at least 2 distinct points.")

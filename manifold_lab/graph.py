@@ -244,7 +244,7 @@ def _unjoined(X: Any, metric: Metric, distances: Any) -> Graph:
     if X is None or metric == GIVEN:
         D, source = as_distances(X if distances is None else distances)
         metric, index = GIVEN, copies(D)
-        points = D[first_rows(index)] if index[-1] < len(D) - 1 else D
+        points = D[first_rows(index)] if index.max() < len(D) - 1 else D
     else:
         source = source_of(X)
         points, index = distinct(as_points(X))

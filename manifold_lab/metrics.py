@@ -32,6 +32,15 @@ def check_metric(metric: Metric, points: Array, name_rows: Callable[[Array], str
     return metric
 
 
+def check_euclidean(metric: Metric, who: str) -> None:
+    """Refuse any other metric for a method that has no graph to measure."""
+    if ALIASES.get(metric, metric) != "euclidean":
+        raise Refusal(
+            f"{who} uses coordinates, not a graph, so it takes no metric. Use a graph method, or "
+            "mds(distances=scipy.spatial.distance.pdist(X, metric))."
+        )
+
+
 def nearest(
     points: Array, queries: Array | None = None, metric: Metric = "euclidean", **rule: Any
 ) -> sparse.csr_array:

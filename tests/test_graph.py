@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
@@ -71,3 +72,49 @@ def test_a_graph_serves_in_place_of_x_but_then_k_is_an_error(graph_method, sheet
 def test_a_radius_must_be_a_positive_number(sheet, radius):
     with pytest.raises(ValueError, match="radius must be a finite number above 0"):
         ml.radius_graph(sheet, radius)
+
+
+def test_closed_groups_choose_neighbours_only_among_themselves():
+    graph = ml.knn_graph([[0], [1], [4], [8], [9]], 1)
+    assert sorted(group.tolist() for group in graph.closed_groups) == [[0, 1], [3, 4]]
+
+
+def three_ones(rows):
+    rng = np.random.default_rng(0)
+    return rng.permuted(np.tile(np.arange(1000) < 3, (rows, 1)), axis=1)
+
+
+@pytest.mark.parametrize("rows", [80, 500])
+def test_ties_that_swamp_k_are_refused_and_both_cures_work(rows):
+    X = three_ones(rows)
+    with pytest.raises(ml.NeighborhoodError, match="tied.*pca.*noise"):
+        ml.knn_graph(X)
+    noise = 1e-3 * np.random.default_rng(1).normal(size=X.shape)
+    assert ml.knn_graph(X + noise).lengths.nnz == 12 * rows
+    assert ml.knn_graph(ml.pca(X, 10).Y + noise[:, :10]).lengths.nnz < 24 * rows
+
+
+def test_ties_that_swell_k_are_pointed_out():
+    corners = np.indices([2] * 10).reshape(10, -1).T
+    with pytest.warns(ml.EmbeddingWarning, match="about 55 neighbours"):
+        ml.knn_graph(corners, 12)
+
+
+def test_too_many_edges_are_refused_before_they_are_found():
+    X = ml.s_curve(20_000)
+    with pytest.raises(ValueError, match="radius=100 gives about 400 million edges.*limit is 50"):
+        ml.radius_graph(X, 100)
+    with pytest.raises(ValueError, match="k=5000 gives about 100 million edges"):
+        ml.knn_graph(X, 5000)
+    assert ml.radius_graph(X, 0.05).lengths.nnz > 0
+
+
+def test_too_many_points_for_isomap_are_refused_before_the_graph(monkeypatch):
+    monkeypatch.setattr("manifold_lab.graph.nearest", None)
+    with pytest.raises(ValueError, match="landmark_isomap"):
+        ml.isomap(ml.s_curve(40_000))
+
+
+def test_a_part_of_a_graph_names_its_rows_as_the_table_does():
+    table = pd.DataFrame({"x": [0, 0, 1, 5, 6]}, index=list("abcde"))
+    assert ml.knn_graph(table, 1).subgraph(np.array([2, 3])).source.rows([0, 1]) == "d, e"

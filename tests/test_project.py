@@ -8,6 +8,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 import manifold_lab as ml
@@ -73,6 +74,45 @@ def test_command_opens_the_playground_and_leaves_security_alone(tmp_path, monkey
         "9000",
     ]
     assert (tmp_path / "00_playground.ipynb").exists()
+
+
+@pytest.mark.parametrize("options", [["--no-browser"], ["--port", "9000"], ["--port=9000"]])
+def test_command_takes_its_folder_after_an_option(tmp_path, monkeypatch, options):
+    launched = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.extend)
+    cli.main([*options, str(tmp_path)])
+    assert launched[0].endswith(str(tmp_path.resolve())) and launched[2:] == options
+
+
+@pytest.mark.parametrize("inside", ["manifold-course", "manifold-course/data", "my lessons"])
+def test_command_makes_no_copy_inside_the_course(tmp_path, monkeypatch, inside):
+    monkeypatch.setattr(cli, "IN_CHECKOUT", False)
+    cli.main([str(tmp_path / inside.split("/")[0]), "--copy-only"])
+    (tmp_path / inside).mkdir(exist_ok=True)
+    monkeypatch.chdir(tmp_path / inside)
+    cli.main(["--copy-only"])
+    assert len(list(tmp_path.rglob("*.ipynb"))) == len(LESSONS)
+
+
+def test_homework_has_the_exercises_and_no_solutions(tmp_path):
+    cli.main(["--without-solutions", "--copy-only", str(tmp_path)])
+    for name in LESSONS:
+        full, homework = (nbformat.read(home / name, 4) for home in (cli.LESSONS, tmp_path))
+        solutions = [cell for cell in full.cells if "solution" in cell.metadata.get("tags", [])]
+        assert homework.cells == [cell for cell in full.cells if cell not in solutions]
+        assert solutions or name == cli.FIRST
+
+
+def test_command_says_which_kept_lessons_are_older_and_leaves_them(tmp_path, capsys):
+    cli.main([str(tmp_path), "--copy-only"])
+    edited, older = (nbformat.read(tmp_path / name, 4) for name in LESSONS[1:3])
+    edited.cells[0].source = "My notes"
+    del older.metadata["manifold_lab"]  # as in the first release
+    nbformat.write(edited, tmp_path / LESSONS[1])
+    nbformat.write(older, tmp_path / LESSONS[2])
+    cli.main([str(tmp_path), "--copy-only"])
+    assert f"newer versions of {LESSONS[2]}." in capsys.readouterr().out
+    assert nbformat.read(tmp_path / LESSONS[2], 4) == older
 
 
 def test_command_names_a_folder_that_it_cannot_use(tmp_path, capsys):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from inspect import signature
 
+from ..checks import Refusal
 from .eigenmaps import diffusion_map, laplacian_eigenmaps, lpp
 from .isomap import isomap, landmark_isomap
 from .kernel_pca import kernel_pca
@@ -14,6 +15,8 @@ from .modified_lle import modified_lle
 from .pca import pca
 from .result import Embedding
 from .tangent import hessian_lle, ltsa
+from .tsne import tsne
+from .unfold import unfold
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,8 @@ class Method:
     title: str
     keeps_distances: bool = False  # judge it up to a similarity, not up to any affine map
     repeats: bool = False  # a later axis is often only a function of the earlier ones
+    curvature: bool = False  # given points, it builds the curvature graph, not the plain one
+    takes_pieces: bool = False  # its graph need not be connected
 
     def takes(self, parameter: str) -> bool:
         """Whether the function has a parameter of this name. Graph methods take "k"."""
@@ -55,6 +60,8 @@ METHODS = {
         Method(pca, "PCA", keeps_distances=True),
         Method(mds, "MDS", keeps_distances=True),
         Method(kernel_pca, "Kernel PCA", repeats=True),
+        Method(unfold, "Rigid unfolding", keeps_distances=True, curvature=True),
+        Method(tsne, "t-SNE", takes_pieces=True),
     ]
 }
 
@@ -62,5 +69,5 @@ METHODS = {
 def find_method(name: str) -> Method:
     """The method of this name."""
     if name not in METHODS:
-        raise ValueError(f"method={name!r}: the methods are {', '.join(METHODS)}.")
+        raise Refusal(f"method={name!r}: the methods are {', '.join(METHODS)}.")
     return METHODS[name]

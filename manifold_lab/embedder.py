@@ -76,6 +76,7 @@ class Embedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         elif self.radius is not None and k is not None:
             raise Refusal(f"radius={self.radius!r} replaces k. Give only one.")
         else:
+            graph["curvature"] |= method.curvature
             self.result_ = method.function(choose_graph(X, k, **graph), **own)
         self.embedding_ = self.result_.Y.copy()
         self._n_features_out = self.embedding_.shape[1]

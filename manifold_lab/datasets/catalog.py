@@ -22,6 +22,7 @@ SURFACES: dict[str, Callable[[int, float, int], Dataset]] = {
     "gaussian_bump": surfaces.gaussian_bump,
     "bridged_clusters": surfaces.bridged_clusters,
     "moving_disk": surfaces.moving_disk,
+    "moving_window": surfaces.moving_window,
     "pure_noise": surfaces.pure_noise,
 }
 PICTURES = {f.__name__: cache(f) for f in (pictures.digits, pictures.usps, pictures.frey_faces)}

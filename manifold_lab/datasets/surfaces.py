@@ -124,7 +124,7 @@ def bridged_clusters(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Datase
     along: Array = np.concatenate([np.linspace(0, 2, bridge), np.arange(n - bridge) % 3])
     X = np.array([np.interp(along, [0, 1, 2], coordinate) for coordinate in centres.T])
     X[:, bridge:] += rng.normal(0, 0.7, (3, n - bridge))
-    return _dataset("Bridged clusters", list(X), along, None, noise, rng)
+    return _dataset("Bridged clusters", X, along, None, noise, rng)
 
 
 def moving_disk(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -133,8 +133,25 @@ def moving_disk(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     x, y = rng.uniform(4.5, 14.5, (2, n))
     row, column = np.mgrid[:20, :20].reshape(2, -1, 1)
     pixels = 1 / (1 + np.exp(2 * (np.hypot(column - x, 19 - row - y) - 3.5)))
-    X = _dataset("", list(pixels), x, None, noise, rng).X
-    return Dataset(X, x, np.column_stack([x, y]), "Moving disk", image_shape=(20, 20))
+    return replace(_dataset("Moving disk", pixels, x, [x, y], noise, rng), image_shape=(20, 20))
+
+
+def moving_window(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
+    """Views, 20 × 20, of a photograph through a window at different places: a rough surface.
+
+    Like real pictures, it has no tangent planes at the scale of a neighbourhood. The truth is the
+    window's place, in pixels. The photograph is scikit-learn's china.jpg, by danielbuechele
+    (CC BY 2.0), here made grey and blurred.
+    """
+    from scipy.ndimage import gaussian_filter, map_coordinates
+    from sklearn.datasets import load_sample_image
+
+    rng = _generator(n, seed)
+    photograph = gaussian_filter(load_sample_image("china.jpg").mean(axis=2) / 255, sigma=2)
+    x, y = rng.uniform(0, [100, 60], (n, 2)).T
+    row, column = 2 * np.mgrid[:20, :20].reshape(2, -1, 1)
+    pixels = map_coordinates(photograph, [140 + y + row, 120 + x + column], order=1)
+    return replace(_dataset("Moving window", pixels, x, [x, -y], noise, rng), image_shape=(20, 20))
 
 
 def pure_noise(
@@ -143,7 +160,7 @@ def pure_noise(
     """A Gaussian cloud, as a control: whatever shape a method finds here, it has made up."""
     rng = _generator(n, seed)
     X = rng.normal(size=(check_int("dimensions", dimensions, 1), n))
-    return _dataset("Pure noise", list(X), X[0], None, noise, rng)
+    return _dataset("Pure noise", X, X[0], None, noise, rng)
 
 
 def _generator(n: int, seed: int) -> np.random.Generator:
@@ -163,7 +180,7 @@ def _bend(name: str, u: Array, v: Array, noise: float, rng: np.random.Generator)
 
 def _dataset(
     name: str,
-    columns: list[Array],
+    columns: list[Array] | Array,
     color: Array,
     truth: list[Array] | None,
     noise: float,

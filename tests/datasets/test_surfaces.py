@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import manifold_lab as ml
+from manifold_lab.datasets import surfaces
 
 FLAT = [ml.swiss_roll, ml.swiss_hole, ml.s_curve, ml.bent_word, ml.folded_plane, ml.moving_disk]
 OTHERS = [
@@ -61,3 +62,10 @@ def test_the_roll_with_a_hole_has_one():
 def test_impossible_samples_are_refused_by_name(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))}=.* must be"):
         ml.swiss_roll(**options)
+
+
+def test_the_moving_window_is_a_sheet_that_short_circuits_as_k_grows():
+    data = surfaces.moving_window()
+    assert data.image_shape == (20, 20) and np.allclose(np.ptp(data.truth, axis=0), [100, 60], 0.01)
+    small, large = (ml.truth_error(ml.isomap(data, k).Y, data.truth) for k in (5, 24))
+    assert small < 0.2 and large > 0.5

@@ -1,49 +1,18 @@
 """The last step of every method: a few eigenvectors from one end of the spectrum."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy import sparse
+from scipy.linalg.blas import dsymv
 
-from ..checks import Array, check_d
-from .batches import ZERO
-from .lanczos import Operator, lanczos, without
-from .routes import from_factor, from_matrix
+from ..checks import Array, Refusal, check_d
+from .arpack import RANGE, Operator, is_small, largest
+from .batches import slices
+from .factor import Band, gram_inverse, one_thread
 
-
-def top_eigenvectors(multiply: Operator, n: int, d: int, noise: float = 0.0) -> tuple[Array, Array]:
-    """The d largest eigenvalues of a symmetric operator, and their eigenvectors (n × d).
-
-    Where the eigenvalue is not positive, beyond the operator's rounding `noise`, both are zero.
-    """
-    values, vectors = lanczos(multiply, n, d, noise=noise)
-    positive = values > ZERO * values[0] + noise
-    return np.where(positive, values, 0.0), vectors * positive
-
-
-def centred_top_eigenvectors(S: Array, d: int, times: float = 1.0) -> tuple[Array, Array]:
-    """The top of times × H S H, where H subtracts the mean. Centring the vectors spares a copy."""
-    constant = np.full(len(S), len(S) ** -0.5)
-    noise = 1e-15 * np.abs(S[0]).sum()  # what centring cancels still leaves its rounding
-
-    def multiply(V: Array) -> Array:
-        rows = without(constant, V).T
-        # A matrix product first copies S, which does not pay for only a few vectors.
-        product = rows @ S if len(rows) > 3 else np.stack([S @ row for row in rows])
-        return times * without(constant, product.T)
-
-    values, vectors = top_eigenvectors(multiply, len(S), d, noise)
-    return values, vectors * signs(vectors)
-
-
-def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:
-    """The top of XᵀX, padded with zeros if X has fewer than d columns."""
-    n, m = X.shape
-    if m <= min(n, 400):
-        values, vectors = top_eigenvectors((X.T @ X).__matmul__, m, min(d, m))
-    else:
-        values, vectors = top_eigenvectors(lambda V: ((X @ V).T @ X).T, m, min(d, m))
-    if d > m:
-        return np.pad(values, (0, d - m)), np.pad(vectors, [(0, 0), (0, d - m)])
-    return values, vectors
+ROUNDING = 1e-14  # the share of its terms' sizes that a long sum may be wrong by
+COPIED = 8000  # the most points whose squared distances are stored, in 0.5 GB
 
 
 def bottom_eigenvectors(
@@ -54,6 +23,8 @@ def bottom_eigenvectors(
     factor: sparse.sparray | None = None,
 ) -> tuple[Array, Array]:
     """Minimise tr(YᵀAY) over Y with orthonormal columns that are orthogonal to the constant.
+
+    The columns solve A y = λ y, for the smallest λ after the constant's λ = 0.
 
     Parameters
     ----------
@@ -68,23 +39,103 @@ def bottom_eigenvectors(
     eigenvalues : (d,), rising.
     Y : (N, d)
     """
-    if factor is not None and degrees is not None or A is None and factor is None:
-        raise ValueError("Give A, with or without degrees; or give factor, without degrees.")
-    M = sparse.csr_array(A if factor is None else factor, dtype=float)
-    n = M.shape[0]
-    d = check_d(d, n)
-    if not np.abs(M @ np.ones(n)).max() <= 1e-6 * np.abs(M.data).max(initial=1e-300):
-        raise ValueError("The rows of A must sum to zero, as those of (I − W)ᵀ(I − W) and L do.")
-    root = np.ones(n) if degrees is None else np.sqrt(degrees)
-    if degrees is not None:  # with v = √degrees y, the problem is an ordinary one
-        scale = sparse.diags_array(1 / root, format="csr")
-        M = scale @ M @ scale
-    V = (from_matrix if factor is None else from_factor)(M, root / np.linalg.norm(root), d)
-    MV = M @ V
-    eigenvalues = np.maximum(np.einsum("ij,ij->j", V if factor is None else MV, MV), 0)
+    A, factor = _checked(A, degrees, factor)
+    d = check_d(d, A.shape[0])
+    root = np.ones((A.shape[0], 1))
+    if degrees is not None:  # 1. with v = √degrees y, the problem is an ordinary one
+        root = np.sqrt(degrees)[:, None]
+        scale = sparse.diags_array(1 / root[:, 0], format="csr")
+        A = scale @ A @ scale
+    V = _smallest(A, factor, root / np.linalg.norm(root), d)  # 2. eigenvectors, but the constant
+    costs = V * (A @ V) if factor is None else (factor @ V) ** 2
+    eigenvalues = np.maximum(costs.sum(axis=0), 0)            # 3. λ = vᵀAv
     order = np.argsort(eigenvalues, kind="stable")
-    Y = V[:, order] / root[:, None]
+    Y = V[:, order] / root
     return eigenvalues[order], Y * signs(Y)
+
+
+@one_thread()
+def _smallest(A: sparse.csr_array, M: sparse.csr_array | None, constant: Array, d: int) -> Array:
+    """Iteration finds the largest eigenvalues, so turn A's spectrum over, in one of three ways."""
+    n = A.shape[0]
+    # (MᵀM)⁻¹. M is much sparser than A, and keeps twice as many digits.
+    if M is not None and not is_small(n, d):
+        with suppress(RuntimeError, Refusal):  # M has a second null vector
+            values, V = largest(gram_inverse(M), constant, d, restarts=30)
+            if np.allclose(values * ((M @ V) ** 2).sum(axis=0), 1, rtol=1e-6):
+                return V
+    # ceiling − A. The graph of high-dimensional data is dear to factor, but needs few steps.
+    band, ceiling = Band(A), np.add.reduceat(np.abs(np.r_[A.data, 0]), A.indptr[:-1]).max() or 1.0
+    if is_small(n, d) or band.width > 5 * np.sqrt(A.nnz):
+        with suppress(Refusal):
+            return largest(lambda v: 2 * ceiling * v - A @ v, constant, d, spare=30, restarts=300)[1]
+    # A⁻¹, in which the smallest lie far apart. A tiny shift makes it exist.
+    shift = 1e-12 * np.median(A.diagonal()) + 1e-15 * ceiling
+    return largest(band.inverse(shift), constant, d)[1]
+
+
+def _checked(
+    A: sparse.sparray | None, degrees: Array | None, factor: sparse.sparray | None
+) -> tuple[sparse.csr_array, sparse.csr_array | None]:
+    if A is None and factor is None or factor is not None and degrees is not None:
+        raise Refusal("Give A, with or without degrees; or give factor, without degrees.")
+    M = None if factor is None else sparse.csr_array(factor, dtype=float)
+    A = sparse.csr_array(M.T.tocsr() @ M if A is None and M is not None else A, dtype=float)
+    if not np.abs(A @ np.ones(A.shape[1])).max() <= 1e-6 * np.abs(A.data).max(initial=1e-300):
+        raise Refusal("The rows of A must sum to zero, as those of (I − W)ᵀ(I − W) and L do.")
+    return A, M
+
+
+def top_of_distances(D: Array, d: int) -> tuple[Array, Array]:
+    """The top d eigenvalues and eigenvectors of −½ H D² H, where H subtracts the mean."""
+
+    def by_strips(v: Array) -> Array:
+        """D² v, from the lower triangle, squared a strip at a time to spare a second N × N."""
+        product = np.zeros_like(v)
+        for rows in slices(len(D), 4 * len(D)):
+            strip = np.square(D[rows, : rows.stop])
+            product[rows] += strip @ v[: rows.stop]
+            product[: rows.start] += strip[:, : rows.start].T @ v[rows]
+        return product
+
+    squares = _symmetric(np.square(D)) if len(D) <= COPIED else by_strips
+    return _centred(lambda v: -0.5 * squares(v), len(D), d, lambda size: size @ squares(size))
+
+
+def centred_top_eigenvectors(G: Array, d: int, times: float = 1.0) -> tuple[Array, Array]:
+    """The top d eigenvalues and eigenvectors of H G H, for a matrix G of inner products."""
+    if times < 0:
+        return top_of_distances(np.sqrt(G), d)
+    return _centred(_symmetric(G), len(G), d, lambda size: (size @ np.sqrt(G.diagonal())) ** 2)
+
+
+def _centred(multiply: Operator, n: int, d: int, terms: Operator) -> tuple[Array, Array]:
+    """Staying orthogonal to the constant does what H does. `terms(|v|)` bounds those of vᵀSv."""
+    constant = np.full((n, 1), n**-0.5)
+    values, V = largest(multiply, constant, d, noise=lambda v: ROUNDING * float(terms(np.abs(v))))
+    return values, V * signs(V)
+
+
+def _symmetric(S: Array) -> Operator:
+    """Multiplication by S. For one vector, BLAS need read only half of it."""
+    S = S if S.flags.f_contiguous else np.asfortranarray(S.T)
+    return lambda v: dsymv(1.0, S, v) if v.ndim == 1 else S @ v
+
+
+def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:
+    """The top d eigenvalues and eigenvectors of XᵀX; zeros for directions that X does not have."""
+    n, m = X.shape
+    nothing = np.empty((m, 0))
+    if m <= min(n, 400):  # forming XᵀX is quickest, but loses what is far below its largest
+        values, V = np.linalg.eigh(X.T @ X)
+        if d <= m and values[-d] > RANGE**2 * values[-1]:
+            return values[: -d - 1 : -1], V[:, : -d - 1 : -1]
+    columns = np.einsum("ij,ij->j", X, X)
+
+    def noise(v: Array) -> float:
+        return (1000 * ROUNDING) ** 2 * (columns @ v**2) + ROUNDING**2 * columns.sum() / 100
+
+    return largest(lambda v: X.T @ (X @ v), nothing, d, noise=noise)
 
 
 def signs(Y: Array, points: Array | None = None) -> Array:

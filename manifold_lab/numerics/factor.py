@@ -1,9 +1,9 @@
 """Gaussian elimination of sparse matrices, in orders that keep the factors small."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
-from threading import RLock
+from threading import Lock
 
 import numpy as np
 from scipy import sparse
@@ -13,17 +13,30 @@ from scipy.sparse.linalg import SuperLU, splu
 from threadpoolctl import ThreadpoolController
 
 from ..checks import Array
-from .lanczos import Operator
+from .arpack import Operator, without
 
-TURN = RLock()  # for what the whole process shares: JupyterLab runs widgets beside running cells
 _libraries = cache(ThreadpoolController)
+_door, _limit, _inside = Lock(), ExitStack(), 0
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Keep BLAS to one thread for a while. On small blocks, more only wait for one another."""
-    with TURN, _libraries().limit(limits=1, user_api="blas"):
+    """Keep BLAS to one thread for a while. On small blocks, more only wait for one another.
+
+    Widgets run beside cells, and share the setting: the first in sets it, the last out restores it.
+    """
+    global _inside
+    with _door:
+        if not _inside:
+            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        _inside += 1
+    try:
         yield
+    finally:
+        with _door:
+            _inside -= 1
+            if not _inside:
+                _limit.close()
 
 
 def factorize(M: sparse.sparray, pivoting: float = 0.0) -> SuperLU:
@@ -42,26 +55,38 @@ class Band:
     """A symmetric matrix, renumbered so that its entries lie within `width` of the diagonal."""
 
     def __init__(self, A: sparse.csr_array) -> None:
-        self.order = reverse_cuthill_mckee(A, symmetric_mode=True).astype(np.intp)
-        self.place = np.empty_like(self.order)
-        self.place[self.order] = np.arange(A.shape[0])
-        self.columns, self.values = self.place.take(A.indices), A.data
+        self.A, self.order = A, reverse_cuthill_mckee(A, symmetric_mode=True).astype(np.intp)
+        self.place = np.argsort(self.order)
+        self.columns = self.place.take(A.indices)
         self.below = self.place.repeat(np.diff(A.indptr)) - self.columns
         self.width = int(self.below.max(initial=0))
-        self.is_narrow = self.width * A.shape[0] <= 14 * A.nnz
-        self.is_wide = self.width > 5 * np.sqrt(A.nnz)
 
     def inverse(self, shift: float) -> Operator:
-        """Multiplication by (A + shift I)⁻¹, by its Cholesky factor, which stays in the band."""
+        """Multiplication by (A + shift I)⁻¹. A narrow band holds all of its Cholesky factor."""
+        n, height = len(self.order), self.width + 1
+        if n * height > 14 * self.A.nnz:  # the band is mostly zeros, and sparse LU is quicker
+            return factorize(self.A + shift * sparse.eye_array(n)).solve
         lower = np.flatnonzero(self.below >= 0)
-        places = (self.columns * (self.width + 1) + self.below).take(lower)
-        size = len(self.order) * (self.width + 1)
-        band = np.bincount(places, self.values.take(lower), size).reshape(-1, self.width + 1).T
+        places = (self.columns * height + self.below).take(lower)
+        band = np.bincount(places, self.A.data.take(lower), n * height).reshape(n, height).T
         band[0] += shift
         root = cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)
+        return lambda v: lapack.dpbtrs(root, v[self.order], lower=True)[0][self.place]
 
-        def solve(V: Array) -> Array:
-            solved = lapack.dpbtrs(root, V.T.take(self.order, axis=1).T, lower=True)[0]
-            return solved.T.take(self.place, axis=1).T
 
-        return solve
+def gram_inverse(M: sparse.csr_array) -> Operator:
+    """Multiplication by (MᵀM)⁺ = M⁺ M⁺ᵀ, for a square M with one null vector on each side.
+
+    Pinning a point makes M invertible, unless the left null vector is small there.
+    """
+    point = np.bincount(M.indices, np.abs(M.data)).argmax()
+    for _ in range(2):
+        pinned = M.copy()
+        pinned[point, point] += 1
+        factors = factorize(pinned.T, pivoting=0.01)
+        null: Array = factors.solve(1.0 * (np.arange(M.shape[0]) == point))
+        null /= np.linalg.norm(null)
+        if abs(null[point]) > 1e-6:
+            break
+        point = np.abs(null).argmax()
+    return lambda v: factors.solve(without(null[:, None], factors.solve(v)), "T")

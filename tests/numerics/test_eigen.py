@@ -1,10 +1,12 @@
+from functools import reduce
+
 import numpy as np
 import pytest
 from scipy import linalg, sparse
+from scipy.spatial.distance import cdist
 
 import manifold_lab as ml
-from manifold_lab.numerics import eigen, routes
-from manifold_lab.numerics.lanczos import lanczos
+from manifold_lab.numerics import eigen, factor
 
 
 def laplacian_of(X, k):
@@ -23,28 +25,19 @@ def assert_bottom(A, d, **options):
     return values
 
 
-def pretend(monkeypatch, narrow=False, wide=False):
-    """Steer the choice of route, which a matrix's bandwidth makes."""
-
-    class Steered(routes.Band):
-        def __init__(self, A):
-            super().__init__(A)
-            self.is_narrow, self.is_wide = narrow, wide
-
-    monkeypatch.setattr(routes, "Band", Steered)
-
-
 @pytest.fixture
 def factored(monkeypatch):
     """The matrices that get factored, which tell the routes apart."""
-    seen, factorize, inverse = [], routes.factorize, routes.Band.inverse
-    monkeypatch.setattr(routes.Band, "inverse", lambda *a: seen.append("band") or inverse(*a))
+    seen, splu, banded = [], factor.splu, factor.cholesky_banded
 
     def spy(M, **options):
         seen.append("A" if abs(M - M.T).max() < 1e-12 else "I − W")
-        return factorize(M, **options)
+        return splu(M, **options)
 
-    monkeypatch.setattr(routes, "factorize", spy)
+    monkeypatch.setattr(factor, "splu", spy)
+    monkeypatch.setattr(
+        factor, "cholesky_banded", lambda *a, **o: seen.append("band") or banded(*a, **o)
+    )
     return seen
 
 
@@ -59,7 +52,7 @@ def factored(monkeypatch):
         (ml.pure_noise(1500, dimensions=3), 3, ["A"]),
         (ml.pure_noise(900, dimensions=30), 3, []),
     ],
-    ids=["dense", "whole spectrum", "band, one vector", "band, many", "sparse", "filter"],
+    ids=["dense", "whole spectrum", "band, one vector", "band, many", "sparse", "unfactored"],
 )
 def test_each_route_agrees_with_a_dense_solver(data, d, route, generalized, factored):
     L = laplacian_of(data, 8)
@@ -67,21 +60,22 @@ def test_each_route_agrees_with_a_dense_solver(data, d, route, generalized, fact
     assert factored == route
 
 
-def test_a_filter_that_finds_too_little_falls_back_to_the_inverse(sheet, factored, monkeypatch):
-    pretend(monkeypatch, wide=True)
-    monkeypatch.setattr(routes, "_filter", lambda A, low, high: lambda V: V / 2)
-    assert_bottom(laplacian_of(sheet, 8), 2)
+def test_a_wide_graph_with_a_long_tail_is_factored_after_all(factored):
+    W = ml.affinities(ml.knn_graph(ml.pure_noise(1200, dimensions=30), 5))
+    W = sparse.block_diag([W, sparse.csr_array((600, 600))], format="lil")
+    for i in range(1199, 1799):
+        W[i, i + 1] = W[i + 1, i] = 1e-3
+    assert_bottom(ml.laplacian(W), 2)
     assert factored == ["A"]
 
 
-@pytest.mark.parametrize(("k", "route"), [(10, ["I − W"]), (4, ["A"])])
-def test_i_minus_w_is_factored_only_if_one_group_is_closed(roll, k, route, factored, monkeypatch):
-    pretend(monkeypatch)
-    W = ml.reconstruction_weights(ml.knn_graph(roll, k))
-    groups = len(routes.closed_groups(W))
+@pytest.mark.parametrize("k", [10, 4])
+def test_the_factor_is_enough_unless_it_has_several_null_vectors(roll, k, factored):
+    graph = ml.knn_graph(roll, k)
+    W, groups = ml.reconstruction_weights(graph), len(graph.closed_groups)
     assert (groups == 1) == (k == 10)
     assert_bottom(ml.alignment_matrix(W), groups + 1, factor=sparse.eye_array(1000) - W)
-    assert factored == route
+    assert (factored == ["I − W"]) == (groups == 1)
 
 
 def test_eigenvalues_too_small_for_a_are_found_from_its_factor(factored):
@@ -90,47 +84,22 @@ def test_eigenvalues_too_small_for_a_are_found_from_its_factor(factored):
     assert factored == ["I − W"] and ml.truth_error(Y, t) < 0.01
 
 
-@pytest.mark.parametrize("route", [{}, {"narrow": True}, {"wide": True}])
-def test_the_square_grids_repeated_eigenvalue_is_found_twice(grid, route, monkeypatch):
-    pretend(monkeypatch, **route)
-    values = assert_bottom(ml.laplacian(ml.affinities(ml.radius_graph(grid, 1))), 2)
-    assert values == pytest.approx([2 - 2 * np.cos(np.pi / 30)] * 2)
+@pytest.mark.parametrize("ring", [False, True])
+@pytest.mark.parametrize(("side", "axes"), [(25, 2), (8, 3), (5, 4), (3, 6)])
+def test_a_lattices_repeated_eigenvalues_are_all_found(side, axes, ring):
+    W = sparse.eye_array(side, k=1) + ring * sparse.eye_array(side, k=side - 1)
+    L = reduce(sparse.kronsum, [ml.laplacian(W + W.T)] * axes)
+    for d in (2, axes, 2 * axes + 1):
+        assert_bottom(L, d)
 
 
 def test_null_vectors_are_found_to_rounding_error(sheet):
     assert ml.ltsa(sheet, d=3).eigenvalues.max() < 1e-14
 
 
-def test_closed_groups_are_those_that_point_at_nobody_else():
-    W = ml.knn_graph([[0], [1], [3], [10], [11]], 1).lengths
-    assert sorted(group.tolist() for group in routes.closed_groups(W)) == [[0, 1], [3, 4]]
-
-
 def test_a_matrix_that_does_not_annul_the_constant_is_refused():
     with pytest.raises(ValueError, match="sum to zero"):
         ml.bottom_eigenvectors(sparse.eye_array(5), 2)
-
-
-@pytest.mark.parametrize(
-    "spectrum",
-    [np.linspace(0, 1, 500), np.r_[np.zeros(498), 1, 2], np.r_[np.linspace(-9, 1, 497), 2, 2, 2]],
-    ids=["narrow gaps", "low rank", "repeated"],
-)
-def test_lanczos_finds_the_top_of_a_known_spectrum(spectrum):
-    values, V = lanczos(lambda V: spectrum[:, None] * V, 500, 4)
-    assert np.allclose(values, spectrum[:-5:-1])
-    assert np.allclose(spectrum[:, None] * V, V * values) and np.allclose(V.T @ V, np.eye(4))
-
-
-@pytest.mark.parametrize("spread", [0, 1e-7, 1e-5])
-def test_lanczos_finds_more_copies_than_it_first_has_start_vectors(spread):
-    spectrum = np.r_[np.linspace(0, 1, 490) ** 9, 2, 3, 4 + spread * np.arange(7), 5]
-    assert np.allclose(lanczos(lambda V: spectrum[:, None] * V, 500, 9)[0], spectrum[:-10:-1])
-
-
-def test_lanczos_says_so_if_it_has_not_converged():
-    with pytest.raises(ValueError, match="too close together"):
-        lanczos(lambda V: np.linspace(0, 1, 500)[:, None] * V, 500, 2, steps=3)
 
 
 @pytest.mark.parametrize("shape", [(200, 5), (300, 200), (40, 500)])
@@ -140,6 +109,35 @@ def test_top_singular_vectors_agree_with_the_svd(shape, same):
     _, singular, Vt = np.linalg.svd(X, full_matrices=False)
     same(values, singular[:3] ** 2)
     same(V, Vt[:3].T, up_to_sign=True)
+
+
+@pytest.mark.parametrize("padding", [0, 500])
+def test_a_huge_column_does_not_hide_the_others(padding):
+    X = np.random.default_rng(0).normal(size=(300, 3)) * [1e9, 8, 1]
+    values, _ = eigen.top_singular_vectors(np.pad(X, [(0, 0), (0, padding)]), 4)
+    np.testing.assert_allclose(values, [*linalg.svdvals(X) ** 2, 0], rtol=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(50, 3), (400, 3), (400, 500)])
+def test_a_line_has_one_axis_and_no_more(shape):
+    rng = np.random.default_rng(0)
+    X = np.outer(rng.normal(size=shape[0]), rng.normal(size=shape[1]))
+    for values, V in eigen.top_singular_vectors(X, 3), eigen.top_of_distances(cdist(X, X), 3):
+        assert values[0] > 0 and not values[1:].any() and not V[:, 1:].any()
+
+
+@pytest.mark.parametrize("copied", [0, 1000])
+@pytest.mark.parametrize("cell", [1, 999999999])
+def test_distances_give_the_axes_of_their_points_and_are_only_read(cell, copied, monkeypatch):
+    monkeypatch.setattr(eigen, "COPIED", copied)
+    X = np.random.default_rng(0).normal(size=(700, 3)) * [3, 2, 1]
+    X[5, 0] = cell
+    D = cdist(X, X)
+    D.flags.writeable = False
+    values, V = eigen.top_of_distances(D, 3)
+    U, singular, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    np.testing.assert_allclose(values, singular**2, rtol=1e-6)
+    np.testing.assert_allclose(np.abs(V), np.abs(U), atol=1e-6)
 
 
 def test_the_longer_tail_points_up_and_a_symmetric_column_follows_the_points():

@@ -6,14 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import dijkstra
 
-from ..checks import Array, check_d, check_dense, check_int
+from ..checks import Array, check_d, check_int
 from ..graph import Graph, connected_graph
-from ..numerics.batches import slices, unit_of
+from ..metrics import GIVEN
+from ..numerics.batches import slices
+from ..numerics.neighbors import TIE
 from ..numerics.paths import all_shortest_paths
 from ..progress import progress
-from .mds import classical_scaling, gram_matrix, triangulate
-from .pca import principal_components
-from .result import GraphEmbedding, by_row
+from .mds import classical_scaling, gram_matrix
+from .pca import mean_of, principal_components
+from .placing import triangulate
+from .result import GraphEmbedding
+from .units import norms
+
+MOST_LANDMARKS = 5000  # each costs a search of the whole graph; so many are never needed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +31,7 @@ class IsomapResult(GraphEmbedding):
 
     D: Array
     landmarks: Array | None = None
+    in_input_units = True
 
     @property
     def B(self) -> Array:
@@ -33,13 +40,13 @@ class IsomapResult(GraphEmbedding):
 
     def _place(self, X_new: Array, neighbors: Array, lengths: Array, Y: Array) -> Array:
         """Reach each landmark through the best neighbour, and triangulate."""
-        anchors = Y if self.landmarks is None else Y[self.landmarks]
+        rows = slice(None) if self.landmarks is None else self.landmarks
         Y_new = np.empty((len(X_new), Y.shape[1]))
         for part in slices(len(X_new), 4 * self.D.shape[1], "Placing points"):
             D_new = np.full((len(X_new[part]), self.D.shape[1]), np.inf)
             for j, length in zip(neighbors[part].T, lengths[part].T, strict=True):
                 np.minimum(D_new, self.D[j] + length[:, None], out=D_new)
-            Y_new[part] = triangulate(D_new, anchors, self.D[0], Y[0])
+            Y_new[part] = triangulate(D_new, Y[rows], self.D[rows])
         return Y_new
 
 
@@ -58,18 +65,20 @@ def isomap(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> IsomapResu
 
     Tenenbaum, de Silva and Langford (2000), Science 290, 2319-2323.
     """
-    graph = connected_graph(X, k)  # 1. who is near whom
+    graph = connected_graph(X, k, dense=True)  # 1. who is near whom
     d = check_d(d, len(graph))
-    D = geodesic_distances(graph)  # 2. shortest paths through the graph
-    eigenvalues, Y = classical_scaling(D, d, borrow=True)  # 3. top of B = −½ H D² H, times √λ
-    return IsomapResult(by_row(Y, graph), eigenvalues, graph, D)
+    D = geodesic_distances(graph)              # 2. shortest paths through the graph
+    eigenvalues, Y = classical_scaling(D, d)   # 3. top eigenvectors of B = −½ H D² H, times √λ
+    return IsomapResult.from_graph(graph, Y, eigenvalues, D=D)
 
 
 def geodesic_distances(graph: Graph) -> Array:
-    """D (N × N): the length of the shortest path through the graph between each pair of points."""
-    graph = connected_graph(graph, None)
-    check_dense(len(graph))
-    return all_shortest_paths(graph.undirected)
+    """D (N × N): the length of the shortest path through the graph between each pair of points.
+
+    D_ij = min over i's neighbours s of length(i, s) + D_sj, with D_jj = 0. This is what scipy's
+    ``dijkstra(graph.undirected)`` gives, only sooner.
+    """
+    return all_shortest_paths(connected_graph(graph, None, dense=True).undirected)
 
 
 def shortest_path(graph: Graph, i: int, j: int) -> Array:
@@ -92,25 +101,25 @@ def landmark_isomap(
 
     de Silva and Tenenbaum (2003), Advances in Neural Information Processing Systems 15.
     """
-    graph = connected_graph(X, k)                    # 1. who is near whom
+    graph = connected_graph(X, k)                 # 1. who is near whom
     d = check_d(d, len(graph))
-    count = check_int("landmarks", landmarks, d + 1, 5000, f" for d = {d}")
-    chosen, D = _landmarks(graph, count)             # 2. shortest paths to the landmarks
-    _, anchors = classical_scaling(D[chosen], d)     # 3. place the landmarks by MDS
-    Y = triangulate(D, anchors, D[chosen[0]], anchors[0])  # 4. place the rest by their distances
-    view = principal_components(Y, d)                # 5. centre, and turn to the principal axes
-    eigenvalues = view.eigenvalues * (len(graph) - 1)
-    return IsomapResult(by_row(view.Y, graph), eigenvalues, graph, D, chosen)
+    count = check_int("landmarks", landmarks, d + 1, MOST_LANDMARKS, f" for d = {d}")
+    chosen, D = _landmarks(graph, count)          # 2. shortest paths to the landmarks
+    _, anchors = classical_scaling(D[chosen], d)  # 3. place the landmarks by MDS
+    Y = triangulate(D, anchors, D[chosen])        # 4. place the rest by their distances
+    turned = principal_components(Y, d)           # 5. centre, and turn to the principal axes
+    eigenvalues = turned.eigenvalues * (len(graph) - 1)
+    return IsomapResult.from_graph(graph, turned.Y, eigenvalues, D=D, landmarks=chosen)
 
 
 def _landmarks(graph: Graph, count: int) -> tuple[Array, Array]:
-    """Spread landmarks out: each is the point farthest from those before it."""
-    centred = graph.points - graph.points.mean(axis=0)
-    gap = np.linalg.norm(centred / unit_of(centred), axis=1)
+    """Spread landmarks out: the point farthest from the mean, then each from those before it."""
+    points = graph.points  # given distances, the farthest from the mean has the longest row
+    gap = norms(points if graph.metric == GIVEN else points - mean_of(points))
     chosen, rows = [], []
     for step in progress(range(min(count, len(graph))), "Landmarks"):
-        tied = np.flatnonzero(gap >= gap.max() * (1 - 1e-9))
-        chosen.append(tied[np.lexsort(graph.points[tied].T)[0]] if len(tied) > 1 else tied[0])
+        tied = np.flatnonzero(gap >= gap.max() * (1 - TIE))  # of these, the one that sorts first
+        chosen.append(tied[np.lexsort(points[tied].T)[0]] if len(tied) > 1 else tied[0])
         rows.append(dijkstra(graph.undirected, indices=chosen[-1]))
         gap = np.minimum(gap, rows[-1]) if step else rows[-1]
     return np.array(chosen), np.column_stack(rows)

@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, as_array, as_points, check_d, check_dense, check_float, check_int
-from ..numerics.batches import slices, unit_of
+from ..checks import Array, Refusal, as_points, check_d, check_dense, check_float, check_int
+from ..numerics.batches import slices
 from ..numerics.eigen import centred_top_eigenvectors, signs
-from .pca import squared
-from .result import Embedding, recall
+from ..source import source_of
+from .pca import mean_of
+from .placing import dual_axes, recall
+from .result import Embedding
+from .units import norms
 
 KERNELS = ("gaussian", "polynomial", "linear")
+NARROWEST, WIDEST = 1e-4, 1e3  # times the data's radius; beyond, the kernel is lost in rounding
+HIGHEST_DEGREE = 10            # higher powers leave only the outermost points
+AT_THE_MEAN = 1e-6             # of the largest radius: such points say nothing of the data's size
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,17 +32,16 @@ class KernelPCAResult(Embedding):
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Place new points (new × m) by their kernel values with the old ones."""
-        X_new = as_array(X_new, "X_new", self.points.shape[1])
-        unit = self.sigma if self.kernel == "linear" else 1.0
-        Y = self.Y / unit
-        axes = np.linalg.pinv(Y - Y.mean(axis=0), rcond=1e-9).T
+        X_new, Y = self.source.points(X_new, self.points.shape[1]), self._fitted_Y
+        unit = self.sigma if self.kernel == "linear" else 1.0  # as G is in units of σ
+        axes = dual_axes(Y / unit) * unit
 
         def project(X: Array) -> Array:
             return kernel_matrix(X, self.points, self.kernel, self.sigma, self.degree) @ axes
 
-        parts = [project(X_new[part]) for part in slices(len(X_new), len(Y) // 4 + 1)]
-        Y_new = unit * (np.vstack(parts) - project(self.points[:1]) + Y[0])
-        return recall(Y_new, X_new, self.Y, self.points)
+        Y_new = np.vstack([project(X_new[part]) for part in slices(len(X_new), len(Y) // 4 + 1)])
+        shift = Y[0] - project(self.points[:1])  # what centring G does to every point
+        return recall(Y_new + shift, X_new, Y, self.points)
 
 
 def kernel_pca(
@@ -55,24 +60,24 @@ def kernel_pca(
 
     Schölkopf, Smola and Müller (1998), Neural Computation 10, 1299-1319.
     """
-    X = as_points(X)
+    source, X = source_of(X), as_points(X).copy()
     check_dense(len(X))
     if kernel not in KERNELS:
-        raise ValueError(f"kernel={kernel!r}: kernel must be one of {KERNELS}.")
-    d, degree = check_d(d, len(X)), check_int("degree", degree, 1, 10)
-    radius = _typical_radius(X)  # far from it, the kernel's values are lost in rounding
-    sigma = radius if sigma is None else check_float("sigma", sigma, radius / 1e4, radius * 1e3)
+        raise Refusal(f"kernel={kernel!r}: kernel must be one of {KERNELS}.")
+    d, degree = check_d(d, len(X)), check_int("degree", degree, 1, HIGHEST_DEGREE)
+    sigma = _width(X, sigma)
     G = kernel_matrix(X, X, kernel, sigma, degree)  # 1. inner products in feature space
     values, V = centred_top_eigenvectors(G, d)      # 2. top eigenvectors of H G H
-    unit = sigma if kernel == "linear" else 1.0
-    Y = V * np.sqrt(values) * unit                  # 3. scaled by √λ
-    Y *= signs(Y, X)
-    return KernelPCAResult(Y, squared(unit, values), G, X.copy(), kernel, sigma, degree)
+    Y = V * np.sqrt(values)                         # 3. scaled by √λ
+    if kernel == "linear":                          # back from units of σ to those of X
+        with np.errstate(over="ignore"):
+            Y, values = Y * sigma, values * sigma * sigma
+    return KernelPCAResult(Y * signs(Y, X), values, G, X, kernel, sigma, degree, source=source)
 
 
 def kernel_matrix(X: Array, points: Array, kernel: str, sigma: float, degree: int) -> Array:
     """The kernel's value for each row of X with each of the points, with lengths in units of σ."""
-    mean = points.mean(axis=0)
+    mean = mean_of(points)
     X, Z = (X - mean) / sigma, (points - mean) / sigma
     if kernel == "gaussian":  # −|x − z|² / 2 = (x, −|x|² / 2, 1) · (z, 1, −|z|² / 2)
         x, z = -(X * X).sum(axis=1) / 2, -(Z * Z).sum(axis=1) / 2
@@ -88,8 +93,10 @@ def kernel_matrix(X: Array, points: Array, kernel: str, sigma: float, degree: in
     return G
 
 
-def _typical_radius(X: Array) -> float:
-    centred = X - X.mean(axis=0)
-    unit = unit_of(centred)
-    radii = np.linalg.norm(centred / unit, axis=1)
-    return unit * float(np.median(radii[radii > 1e-6 * radii.max()]))
+def _width(X: Array, sigma: float | None) -> float:
+    """σ, checked; by default the median distance from the mean."""
+    radii = norms(X - mean_of(X))
+    radius = float(np.median(radii[radii > AT_THE_MEAN * radii.max()]))
+    if sigma is None:
+        return radius
+    return check_float("sigma", sigma, radius * NARROWEST, radius * WIDEST)

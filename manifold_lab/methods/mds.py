@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from ..checks import Array, as_array, as_points, check_d, check_dense, warn
-from ..numerics.batches import squares, unit_of
+from ..checks import Array, Refusal, as_points, check_d, check_dense
+from ..distances import as_distances
 from ..numerics.eigen import centred_top_eigenvectors
-from .pca import Projection, principal_components, squared
-from .result import Embedding, recall
+from ..source import source_of
+from .pca import Projection, principal_components
+from .placing import recall, triangulate
+from .result import Embedding
+from .units import in_safe_units
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +29,8 @@ class MDSOfDistances(Embedding):
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Place new points, given as their distances (new × N) to the old ones."""
-        D_new = as_array(X_new, "X_new", len(self.D))
-        return recall(triangulate(D_new, self.Y, self.D[0], self.Y[0]), D_new, self.Y, self.D)
+        D_new, Y = self.source.points(X_new, len(self.D)), self._fitted_Y
+        return recall(triangulate(D_new, Y, self.D), D_new, Y, self.D)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,8 +43,7 @@ class MDSOfPoints(Projection):
     def D(self) -> Array:
         """The straight-line distances (N × N)."""
         check_dense(len(self.points))
-        unit = unit_of(self.points)
-        return unit * cdist(self.points / unit, self.points / unit)
+        return _straight_distances(self.points - self.mean)
 
     @property
     def B(self) -> Array:
@@ -54,23 +56,22 @@ def mds(
 ) -> MDSOfPoints | MDSOfDistances:
     """Place points in d dimensions so that their distances are kept as well as can be.
 
-    Give either the points X (N × m) or a symmetric matrix of `distances` (N × N).
-    Returns Y (N × d), the `eigenvalues` of B, D and B.
+    Give either the points X (N × m) or their `distances`: a square table (N × N), one triangle
+    of it, or the vector that pdist returns. Returns Y (N × d), the `eigenvalues` of B, D and B.
 
     Torgerson (1952), Psychometrika 17, 401-419.
     """
     if X is None and distances is not None:
-        D = _as_distances(distances)
-        eigenvalues, Y = classical_scaling(D, d, borrow=True)
-        return MDSOfDistances(Y, eigenvalues, D)
+        D, source = as_distances(distances)
+        eigenvalues, Y = classical_scaling(D, d)
+        return MDSOfDistances(Y, eigenvalues, D, source=source)
     if X is None or distances is not None:
-        raise ValueError("Give mds either the points, X, or distances=, but not both.")
-    X = as_points(X)
-    if X.shape[0] == X.shape[1] and not X.diagonal().any() and np.allclose(X, X.T, atol=0):
-        warn("X is taken as points, but looks like a matrix of distances. Pass it as distances=.")
+        raise Refusal("Give mds either the points, X, or distances=, but not both.")
     # For straight-line distances B = X Xᵀ, centred, so the answer is PCA's.
-    view = principal_components(X, check_d(d, len(X)))
-    return MDSOfPoints(view.Y, view.eigenvalues * (len(X) - 1), view.mean, view.axes, X.copy())
+    points = as_points(X).copy()
+    flat = principal_components(points, check_d(d, len(points)))
+    eigenvalues = flat.eigenvalues * (len(points) - 1)
+    return MDSOfPoints(flat.Y, eigenvalues, flat.mean, flat.axes, points, source=source_of(X))
 
 
 def gram_matrix(D: Array) -> Array:
@@ -82,46 +83,30 @@ def gram_matrix(D: Array) -> Array:
     return B
 
 
-def classical_scaling(D: Array, d: int = 2, *, borrow: bool = False) -> tuple[Array, Array]:
+@in_safe_units(2, 1)
+def classical_scaling(D: Array, d: int = 2) -> tuple[Array, Array]:
     """The d top eigenvalues λ of B = −½ H D² H, and Y (N × d): its eigenvectors times √λ.
 
-    Where an eigenvalue is not positive, it and its column are zero. With `borrow`, D is squared
-    in place and then restored, exactly, which spares an N × N copy.
+    H = I − 11ᵀ / N subtracts the mean. Where λ is not positive, it and its column are zero.
     """
-    D = np.asarray(D, dtype=float)
-    d, unit = check_d(d, len(D)), unit_of(D[0])
-    with squares(D if borrow else D.copy(), unit) as S:
-        values, V = centred_top_eigenvectors(S, d, times=-0.5)
-    return squared(unit, values), V * np.sqrt(values) * unit
+    D = _as_square(D)
+    eigenvalues, V = centred_top_eigenvectors(D**2, check_d(d, len(D)), times=-0.5)
+    return eigenvalues, V * np.sqrt(eigenvalues)
 
 
-def triangulate(D_new: Array, anchors: Array, D_known: Array, y_known: Array) -> Array:
-    """Place points by their distances D_new (new × n) to anchors (n × d) that MDS has placed.
-
-    Coordinates are linear in squared distances, so one known point fixes the constant term.
-    """
-    unit = unit_of(D_known)
-    inverse = np.linalg.pinv((anchors - anchors.mean(axis=0)) / unit, rcond=1e-9)
-    inverse -= inverse.mean(axis=1, keepdims=True)
-    return y_known - unit / 2 * (((D_new / unit) ** 2 - (D_known / unit) ** 2) @ inverse.T)
+@in_safe_units(1)
+def _straight_distances(X: Array) -> Array:
+    return cdist(X, X)
 
 
-def _as_distances(distances: ArrayLike) -> Array:
-    if getattr(distances, "ndim", 0) == 2:
-        check_dense(np.shape(distances)[0])
-    D = as_array(distances, "distances").copy()
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"distances has shape {D.shape}, but must be square. Give points as X.")
-    rounding = 1e-6 * D.max()
-    for wrong, rule in [
-        (D < -rounding, "no distance may be negative"),
-        (np.diagonal(D)[:, None] > rounding, "the diagonal must be zero"),
-        (D - D.T > rounding, "the matrix must be symmetric; try (D + D.T) / 2"),
-    ]:
-        if wrong.any():
-            i, j = np.argwhere(wrong)[0]
-            j = i if wrong.shape[1] == 1 else j
-            raise ValueError(f"distances[{i}, {j}] is {D[i, j]:g}, but {rule}.")
-    if rounding == 0:
-        raise ValueError("All distances are zero. An embedding needs at least 2 distinct points.")
-    return D
+def _as_square(distances: ArrayLike) -> Array:
+    """The distances themselves, uncopied, if they are finite and look square and symmetric."""
+    D = np.asarray(distances, dtype=float)
+    if D.ndim == 2 and np.array_equal(D[0], D[:, 0]) and D[0, 0] == 0 and np.isfinite(D.max()):
+        return D
+    if np.isinf(D).any():
+        raise Refusal(
+            "D holds inf: no path joins some points, so their graph is in pieces. Make D from "
+            "larger neighbourhoods, or use embed_pieces, which embeds each piece alone."
+        )
+    return as_distances(distances)[0]

@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, check_d, check_float
-from ..graph import Graph, connected_graph
+from ..checks import Array, check_float
+from ..graph import Graph
 from ..numerics.batches import principal_coordinates
 from ..numerics.neighbors import TIE
-from .result import mixture
-from .tangent import TangentResult, align, check_span, usable_patches
+from .lle import LEAST_REG, REG, mixture_weights
+from .tangent import TangentResult, align, check_span, patched_graph, usable_patches
 
 
 def modified_lle(
-    X: ArrayLike | Graph, k: int | None = None, d: int = 2, *, reg: float = 1e-3
+    X: ArrayLike | Graph, k: int | None = None, d: int = 2, *, reg: float = REG
 ) -> TangentResult:
     """Embed X so that each point stays every good mixture of its neighbours, not just one.
 
@@ -20,18 +20,18 @@ def modified_lle(
 
     Zhang and Wang (2007), Advances in Neural Information Processing Systems 19.
     """
-    graph = connected_graph(X, k)
-    d, reg = check_d(d, *graph.points.shape), check_float("reg", reg, 1e-14)
-    patches = [
-        (members, mixture(offsets, reg), *principal_coordinates(offsets))
-        for members, offsets in usable_patches(graph, d, least=d + 1)
+    graph = patched_graph("Modified LLE", X, k, d)               # 1. who is near whom
+    reg = check_float("reg", reg, LEAST_REG)
+    patches = [                                                  # 2. LLE's w, and the SVD of Z
+        (members, mixture_weights(Z, reg), *principal_coordinates(Z))
+        for members, Z in usable_patches(graph, d, least=d + 1)
     ]
     spreads = [spread for _, _, spread, _ in patches]
-    check_span(np.concatenate([(spread > 0).sum(axis=1) for spread in spreads]), d)
-    # η: how much of a typical patch lies outside its first d directions
-    eta = np.median(np.concatenate([_outside(spread)[:, d - 1] for spread in spreads]))
+    check_span(spreads, d)
+    outside = np.concatenate([_outside(spread)[:, d - 1] for spread in spreads])
+    eta = np.median(outside)                                     # 3. a typical patch's thickness
     costs = ((members, _cost(w, spread, U, eta)) for members, w, spread, U in patches)
-    return align(graph, costs, d)
+    return align(graph, costs, d)                                # 4. sum to A; its eigenvectors
 
 
 def _outside(spread: Array) -> Array:
@@ -50,14 +50,16 @@ def _cost(w: Array, spread: Array, U: Array, eta: float) -> Array:
     large = spread > 0                                         # the directions to stay clear of
     large[:, 1:] &= _outside(spread)[:, :-1] >= eta * (1 - TIE)
     large[:, K - 1 :] = False                                  # every point keeps a weight vector
-    U = U * large[:, None, :]
-    s = K - large.sum(axis=1, keepdims=True)
+    U = np.where(large[:, None, :], U, 0)
     P = np.eye(K) - U @ U.mT
-    P1 = (P @ P.sum(axis=2, keepdims=True))[..., 0]  # P P 1 = P 1, but exact even when it is tiny
-    alpha = np.maximum(np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(s), 1e-9)
-    total = np.column_stack([np.zeros(b), P1 / alpha])
-    shared = np.column_stack([-np.ones(b), (1 - alpha) * w])
+    s = K - large.sum(axis=1, keepdims=True)
+    # P P = P, but for rounding. Written with P P, the cost of a constant is zero in spite of it.
+    P1 = P.sum(axis=2)
+    alpha = np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(s)
+    total = (P @ P1[..., None])[..., 0] / np.where(alpha > 0, alpha, 1)
+    total = np.column_stack([np.zeros(b), total])              # the centre comes first
+    shared = np.column_stack([-np.ones(b), (1 - alpha) * w])   # (1 − α) w − e_centre
     cross = shared[:, :, None] * (total + s / 2 * shared)[:, None, :]
     cost = cross + cross.mT
-    cost[:, 1:, 1:] += P
+    cost[:, 1:, 1:] += P @ P
     return cost

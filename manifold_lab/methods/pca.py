@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, as_array, as_points, check_d
-from ..numerics.batches import unit_of
+from ..checks import Array, as_points, check_d
 from ..numerics.eigen import signs, top_singular_vectors
+from ..source import Source, source_of
 from .result import Embedding
+from .units import in_safe_units
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,7 +21,7 @@ class Projection(Embedding):
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Project new points (new × m) on the same axes."""
-        return (as_array(X_new, "X_new", len(self.mean)) - self.mean) @ self.axes
+        return (self.source.points(X_new, len(self.mean)) - self.mean) @ self.axes
 
 
 def pca(X: ArrayLike, d: int = 2) -> Projection:
@@ -30,22 +31,27 @@ def pca(X: ArrayLike, d: int = 2) -> Projection:
 
     Pearson (1901), Philosophical Magazine 2, 559-572.
     """
-    X = as_points(X)
-    return principal_components(X, check_d(d, *X.shape))
+    points = as_points(X)
+    return principal_components(points, check_d(d, *points.shape), source_of(X))
 
 
-def principal_components(X: Array, d: int) -> Projection:
+def principal_components(X: Array, d: int, source: Source | None = None) -> Projection:
     """PCA of points that have been checked. Axes that the data does not have are zero."""
-    mean = X[0] + np.ones(len(X)) @ (X - X[0]) / len(X)
-    centred = X - mean                                     # 1. move the mean to the origin
-    unit = unit_of(centred)
-    values, axes = top_singular_vectors(centred / unit, d)  # 2. top eigenvectors of XᵀX
-    Y = centred @ axes                                     # 3. project
+    mean = mean_of(X)
+    centred = X - mean                             # 1. move the mean to the origin
+    variances, axes = _principal_axes(centred, d)  # 2. top eigenvectors of XᵀX / (N − 1)
+    Y = centred @ axes                             # 3. project
     flip = signs(Y, X)
-    return Projection(Y * flip, squared(unit, values / max(len(X) - 1, 1)), mean, axes * flip)
+    return Projection(Y * flip, variances, mean, axes * flip, source=source or Source())
 
 
-@np.errstate(over="ignore")
-def squared(unit: float, values: Array) -> Array:
-    """Turn values measured in unit² back into the user's units; infinite past 1e308."""
-    return values * unit * unit
+def mean_of(X: Array, weights: Array | None = None) -> Array:
+    """The mean of the rows. Measuring from one of them keeps a constant column exact."""
+    weights = np.ones(len(X)) if weights is None else weights
+    return X[0] + weights @ (X - X[0]) / weights.sum()
+
+
+@in_safe_units(2, 0)
+def _principal_axes(centred: Array, d: int) -> tuple[Array, Array]:
+    squares, axes = top_singular_vectors(centred, d)
+    return squares / max(len(centred) - 1, 1), axes

@@ -6,18 +6,26 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
+from scipy import linalg, sparse
 
-from ..checks import Array, NeighborhoodError, check_d
+from ..checks import Array, NeighborhoodError, Refusal, check_d
+from ..curvature.graph import curvature_graph
 from ..graph import Graph, as_graph, keep_links
-from ..numerics.batches import groups, unit_of
-from .isomap import IsomapResult
-from .pca import Projection, principal_components
+from ..numerics.batches import groups
+from .isomap import landmark_isomap
+from .lle import MixtureEmbedding
+from .pca import mean_of, principal_components
 from .result import Embedding, GraphEmbedding
+from .table import METHODS
+
+SMALL = 20  # points in a piece: a method's refusal of so few is no fault of the settings
+FEW = 10    # pieces: so few stand well apart, and more are packed closely
+WIDE_GAP, NARROW_GAP = 0.5, 0.08  # of the largest piece. The wide one is divided by √pieces
+ONE_LINE = 3  # so many pieces stay in one line
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PiecesResult(GraphEmbedding):
+class PiecesResult(MixtureEmbedding):
     """Holds each piece's own result in `parts`, and its points' indices in `members`.
 
     The largest piece comes first, and gives the `eigenvalues`.
@@ -45,50 +53,59 @@ def embed_pieces(
     If the graph is in one piece, this is ``method(graph, d=d, **parameters)``.
     """
     if not callable(method):
-        raise ValueError(f"method={method!r}: give the function itself, such as ml.isomap.")
-    if getattr(method, "__name__", "") in ("pca", "kernel_pca", "mds"):
-        raise ValueError(f"{method.__name__} uses no graph, so it has no pieces. Call it directly.")
+        raise Refusal(f"method={method!r}: give the function itself, such as ml.isomap.")
+    entry = next((entry for entry in METHODS.values() if entry.function is method), None)
+    if entry and not entry.takes("k"):
+        raise Refusal(f"{method.__name__} uses no graph, so it has no pieces. Call it directly.")
     graph = as_graph(X, k)
+    if entry and entry.curvature and graph is not X:  # as the method itself does with points
+        graph = curvature_graph(graph)
     d = check_d(d, len(graph))
     if graph.n_pieces == 1:
         return method(graph, d=d, **parameters)  # type: ignore[return-value]
     members = groups(graph.pieces)
-    members.sort(key=lambda piece: (-len(piece), *graph.points[piece].min(axis=0)[:8]))
-    parts = [_embed(method, graph, piece, d, parameters) for piece in members]
-    shapes = [_to_scale(part, graph.points[m]) for part, m in zip(parts, members, strict=True)]
+    members.sort(key=lambda piece: (-len(piece), graph.points[piece].min(axis=0).tolist()))
+    embedded = [_embed(method, graph.subgraph(piece), d, parameters) for piece in members]
+    parts = [part for part, _ in embedded]
     Y = np.empty((len(graph), d))
-    Y[np.concatenate(members)] = np.vstack(_side_by_side(shapes))
+    Y[np.concatenate(members)] = np.vstack(_side_by_side([shape for _, shape in embedded]))
     return PiecesResult(Y[graph.index], parts[0].eigenvalues, graph, parts, members)
 
 
 def _embed(
-    method: Callable[..., Embedding], graph: Graph, piece: Array, d: int, parameters: dict[str, Any]
-) -> Embedding:
+    method: Callable[..., Embedding], piece: Graph, d: int, parameters: dict[str, Any]
+) -> tuple[Embedding, Array]:
+    """A piece's result, and its Y at the piece's true size, which eigenvectors do not have."""
     if len(piece) > d + 1:
         try:
-            return method(graph.subgraph(piece), d=d, **parameters)
+            part = method(piece, d=d, **parameters)
         except NeighborhoodError:
-            if len(piece) > max(20, d * (d + 3) // 2):
+            if len(piece) > max(SMALL, d * (d + 3) // 2):  # what Hessian LLE needs
                 raise
-    return principal_components(graph.points[piece], d)
+        else:
+            if part.in_input_units or not part.Y.any():
+                return part, part.Y
+            points = _coordinates(piece, d)
+            size = linalg.norm((points - mean_of(points)).ravel())
+            return part, part.Y / linalg.norm(part.Y.ravel()) * size
+    part = principal_components(_coordinates(piece, d), d, piece.source)
+    return part, part.Y
 
 
-def _to_scale(part: Embedding, points: Array) -> Array:
-    """Eigenvectors have no size of their own, so give the piece the size that it had."""
-    if isinstance(part, IsomapResult) or type(part) is Projection:
-        return part.Y
-    centred = points - points.mean(axis=0)
-    unit = unit_of(centred)
-    Y = part.Y / unit_of(part.Y)
-    return Y / (np.linalg.norm(Y) or 1) * np.linalg.norm(centred / unit) * unit
+def _coordinates(piece: Graph, d: int) -> Array:
+    """Coordinates in the unit of the graph's lengths. For other metrics, Isomap makes them."""
+    if piece.metric == "euclidean" or len(piece) == 1:
+        return piece.points
+    return landmark_isomap(piece, d=min(d, len(piece) - 1)).Y
 
 
 def _side_by_side(shapes: list[Array]) -> list[Array]:
     """Shift the shapes into rows, as words on a page, with a gap between them."""
     spans = np.array([np.ptp(Y[:, :2], axis=0) for Y in shapes])
     unit = spans.max() or 1.0
-    boxes = spans / unit + (0.5 / np.sqrt(len(shapes)) if len(shapes) < 10 else 0.08)
-    page = np.inf if spans.shape[1] == 1 or len(shapes) < 4 else np.sqrt(boxes.prod(axis=1).sum())
+    boxes = spans / unit + (WIDE_GAP / np.sqrt(len(shapes)) if len(shapes) < FEW else NARROW_GAP)
+    in_one_line = spans.shape[1] == 1 or len(shapes) <= ONE_LINE
+    page = np.inf if in_one_line else np.sqrt(boxes.prod(axis=1).sum())  # a square's width
     x = y = line = 0.0
     placed = []
     for Y, box in zip(shapes, boxes, strict=True):

@@ -12,20 +12,21 @@ from ..graph import Graph, connected_graph
 from ..numerics.batches import principal_coordinates, unit_of
 from ..numerics.factor import factorize
 from .isomap import IsomapResult, landmark_isomap
+from .lle import MixtureEmbedding
 from .pca import principal_components
-from .result import GraphEmbedding, by_row
 
 STEPS = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class UnfoldResult(GraphEmbedding):
+class UnfoldResult(MixtureEmbedding):
     """Holds the `start`, the flat edges Z, each patch's rotation R, and each point's `strain`."""
 
     start: IsomapResult
     Z: Array
     R: Array
     strain: Array
+    in_input_units = True
 
 
 def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResult:
@@ -51,7 +52,9 @@ def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResu
     misfit = B @ Y - np.einsum("ea,eab->eb", Z, R[i])
     strain = np.sqrt(own.T @ (misfit**2).sum(axis=1) / (own.T @ (Z**2).sum(axis=1) + 1e-300))
     view = principal_components(Y * unit, d)
-    return UnfoldResult(by_row(view.Y, graph), view.eigenvalues, graph, start, Z * unit, R, strain)
+    return UnfoldResult.from_graph(
+        graph, view.Y, view.eigenvalues, start=start, Z=Z * unit, R=R, strain=strain
+    )
 
 
 def flat_edges(graph: Graph, d: int) -> Array:

@@ -37,7 +37,7 @@ def test_distances_may_be_small_integers_a_list_or_a_table(form, same):
     ("D", "message"),
     [
         ([[0, 1, 2], [1, 0, 1]], "square"),
-        ([[0, 1], [1]], "Row 1"),
+        ([[0, 1], [1]], "table of numbers"),
         ([[0, -1], [-1, 0]], r"\[0, 1\] is -1.*negative"),
         ([[0, 1], [1, 3]], r"\[1, 1\] is 3.*diagonal"),
         ([[0, 1], [2, 0]], "symmetric"),
@@ -54,5 +54,5 @@ def test_mds_takes_points_or_distances_and_notices_a_mix_up(sheet):
     for arguments in ({}, {"X": sheet, "distances": D}):
         with pytest.raises(ValueError, match="either"):
             ml.mds(**arguments)
-    with pytest.warns(ml.EmbeddingWarning, match="distances="):
+    with pytest.raises(ValueError, match="distances="):
         ml.mds(D)

@@ -3,8 +3,8 @@ import pytest
 from sklearn.manifold import locally_linear_embedding
 
 import manifold_lab as ml
+from manifold_lab.methods.lle import mixture_weights
 from manifold_lab.methods.modified_lle import _cost
-from manifold_lab.methods.result import mixture
 from manifold_lab.numerics.batches import principal_coordinates
 
 
@@ -28,5 +28,5 @@ def test_every_point_keeps_a_weight_vector_at_the_least_k():
 def test_nearly_equal_points_leave_the_constant_in_the_null_space(sheet):
     X = np.vstack([sheet[:40], sheet[:13] + np.random.default_rng(0).normal(0, 1e-9, (13, 3))])
     for _, _, offsets in ml.knn_graph(X, 4).patches():
-        cost = _cost(mixture(offsets, 1e-3), *principal_coordinates(offsets), eta=0)
+        cost = _cost(mixture_weights(offsets, 1e-3), *principal_coordinates(offsets), eta=0)
         assert np.abs(cost.sum(axis=2)).max() < 1e-9

@@ -45,7 +45,7 @@ def test_every_graph_method_works_on_a_radius_graph(graph_method):
     data = ml.s_curve(600)
     result = graph_method(ml.radius_graph(data, 0.5))
     assert np.ptp(np.diff(result.graph.lengths.indptr)) > 10
-    if graph_method is not ml.lpp:  # no projection unrolls an S
+    if graph_method not in (ml.lpp, ml.tsne):  # no projection unrolls an S; t-SNE bends it
         assert ml.truth_error(result.Y, data.truth[:, 0]) < 0.05
     assert np.array_equal(result.transform(data), result.Y)
     assert np.isfinite(result.transform([[9, 9, 9]])).all()

@@ -1,11 +1,13 @@
 """Data by name, and anything else that a figure accepts as data."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from io import IOBase
 from typing import Any
 
-from ..checks import listing
+from ..checks import Refusal, listing
 from . import pictures, surfaces
 from .dataset import Dataset
 
@@ -28,28 +30,43 @@ SURFACES: dict[str, Callable[[int, float, int], Dataset]] = {
 PICTURES = {f.__name__: cache(f) for f in (pictures.digits, pictures.usps, pictures.frey_faces)}
 
 
+def is_name(data: Any) -> bool:
+    """Whether `data` is meant as a data set's name: a bare word, and not the path of a file."""
+    if not isinstance(data, str):
+        return False
+    return data in SURFACES | PICTURES or not (set(data) & set("./\\") or os.path.isfile(data))
+
+
 @lru_cache(maxsize=16)
 def named(name: str, n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     """n points of a surface, or a sample of n real pictures (to which no noise is added)."""
     if name in PICTURES:
-        return PICTURES[name]().sample(n, seed)
+        return _read_only(PICTURES[name]().sample(n, seed))
     if name not in SURFACES:
         names = listing([*SURFACES, *PICTURES], 99)
-        raise ValueError(f"data={name!r}: give points, or one of {names}. Read files with pandas.")
-    return SURFACES[name](n, noise, seed)
+        raise Refusal(f"data={name!r}: give points, the path of a CSV file, or one of {names}.")
+    return _read_only(SURFACES[name](n, noise, seed))
 
 
 def as_dataset(data: Any, color: Any = None) -> Dataset:
-    """A Dataset with its own copy of the points, from a name, a DataFrame, an array or a Dataset.
+    """A Dataset with its own read-only arrays, from a name, a path, a table, an array or a Dataset.
 
-    `color` has a value for each row, or names a column of the DataFrame.
+    `color` has a value for each row, or names a column of the table.
     """
-    if isinstance(data, str):
+    if is_name(data):
         data = named(data)
-    elif hasattr(data, "columns"):
-        if hasattr(color, "__len__") and not isinstance(color, str):
-            data, color = data.assign(**{"(colour)": list(color)}), "(colour)"
-        return Dataset.from_table(data, color)
-    elif not isinstance(data, Dataset):
+    elif isinstance(data, Dataset):
+        data = replace(data)
+    elif isinstance(data, str | os.PathLike | IOBase) or hasattr(data, "columns"):
+        return _read_only(Dataset.from_table(data, color))
+    else:
         data = Dataset(data)
-    return replace(data, X=data.X.copy(), color=data.color if color is None else color)
+    return _read_only(data if color is None else data.colored(color))
+
+
+def _read_only(data: Dataset) -> Dataset:
+    """Figures remember their work, so the arrays behind it must not change."""
+    for values in (data.X, data.color, data.truth):
+        if values is not None:
+            values.flags.writeable = False
+    return data

@@ -41,7 +41,9 @@ def assert_clean(data):
 )
 def test_harmless_untidiness_gives_the_clean_result_in_silence(text):
     assert_clean(read(text))
-    assert read(text).note == ""
+    assert read(text).note == (
+        "Columns used (3): length, mass, depth. The colour, kind, is not among them."
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,7 @@ def test_what_is_left_out_is_named_in_a_warning_and_in_the_note(text, reason):
     with pytest.warns(ml.EmbeddingWarning, match=reason) as caught:
         data = read(text)
     assert_clean(data)
-    assert data.note == str(caught[0].message)
+    assert data.note.startswith(str(caught[0].message))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_columns_are_standardised_whatever_their_unit_and_constants_become_zero(
     ("labels", "expected"),
     [
         (["a", None, "b", "a", " "], ["a", "missing", "b", "a", "missing"]),
-        ([1, None, 2, 1, 2], ["1", "missing", "2", "1", "2"]),
+        ([1, None, 2, 1, 2], [1, np.nan, 2, 1, 2]),
         ([1.0, 3, 2, 1, 2], [1, 3, 2, 1, 2]),
         ([0.5, None, 2, 1, 2], [0.5, np.nan, 2, 1, 2]),
     ],
@@ -150,7 +152,8 @@ def test_a_missing_label_does_not_lose_the_row(labels, expected):
         (CLEAN, "species", "color='species'.*length, kind, mass, depth"),
         (CLEAN[["kind"]], None, r"no complete row.*text columns \(kind\)"),
         (CLEAN[:0], None, "needs some rows"),
-        ("birds.csv", None, "read_csv"),
+        ("birds.csv", None, "No such file.*birds.csv"),
+        (X, None, r"Dataset\(X\)"),
     ],
 )
 def test_a_table_that_gives_no_points_is_refused(frame, color, message):
@@ -159,8 +162,9 @@ def test_a_table_that_gives_no_points_is_refused(frame, color, message):
 
 
 def test_the_penguins_open_without_their_text_and_their_gaps(data_file):
+    path = data_file("penguins.csv")  # which may skip, as it cannot inside pytest.warns
     with pytest.warns(ml.EmbeddingWarning, match=r"\(island, sex\).*\(3, 271\)"):
-        data = from_table(pd.read_csv(data_file("penguins.csv")), color="species")
+        data = from_table(path, color="species")
     assert data.X.shape == (342, 5) and len(set(data.color)) == 3
     assert ml.embed_pieces(ml.isomap, data).Y.shape == (342, 2)
 

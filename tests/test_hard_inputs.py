@@ -14,7 +14,6 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 import manifold_lab as ml
-from manifold_lab.numerics.routes import closed_groups
 
 TANGENT = [ml.ltsa, ml.hessian_lle, ml.modified_lle]
 SCALED = [ml.pca, ml.mds, ml.isomap, ml.landmark_isomap]  # their Y is in the units of X
@@ -113,7 +112,7 @@ def test_iris_is_in_two_pieces_until_the_advised_k(graph_method, data_file):
 def test_closed_groups_are_refused_or_explained_by_lle(roll, k):
     graph = ml.knn_graph(roll, k)
     M = np.eye(1000) - ml.reconstruction_weights(graph)
-    c = len(closed_groups(graph.lengths))
+    c = len(graph.closed_groups)
     assert c > 1
     if c > 2:
         with pytest.raises(ml.NeighborhoodError, match=f"{c} groups"):

@@ -11,7 +11,7 @@ from ..checks import Array, NeighborhoodError, check_d, check_float, warn
 from ..graph import Graph, as_graph
 from ..numerics.batches import solve_gram
 from ..numerics.eigen import bottom_eigenvectors
-from .placing import by_weights
+from .placing import drawn_to_nearest, mix
 from .result import GraphEmbedding
 
 REG = 1e-3  # Roweis and Saul's value
@@ -25,7 +25,7 @@ class MixtureEmbedding(GraphEmbedding):
         if self.graph.metric != "euclidean":  # then there are no offsets of these lengths to mix
             return super()._place(X_new, neighbors, lengths, Y)
         Z = (self.graph.points[neighbors] - X_new[:, None]) / lengths.max(axis=1)[:, None, None]
-        return by_weights(mixture_weights(Z, REG), lengths, Y[neighbors])
+        return drawn_to_nearest(mix(mixture_weights(Z, REG), Y[neighbors]), lengths, Y[neighbors])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

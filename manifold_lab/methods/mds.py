@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..checks import Array, Refusal, as_points, check_d, check_dense
 from ..distances import as_distances
-from ..numerics.eigen import centred_top_eigenvectors
+from ..numerics.eigen import top_of_distances
 from ..source import source_of
 from .pca import Projection, principal_components
 from .placing import recall, triangulate
@@ -90,7 +90,7 @@ def classical_scaling(D: Array, d: int = 2) -> tuple[Array, Array]:
     H = I − 11ᵀ / N subtracts the mean. Where λ is not positive, it and its column are zero.
     """
     D = _as_square(D)
-    eigenvalues, V = centred_top_eigenvectors(D**2, check_d(d, len(D)), times=-0.5)
+    eigenvalues, V = top_of_distances(D, check_d(d, len(D)))  # of gram_matrix(D), left unformed
     return eigenvalues, V * np.sqrt(eigenvalues)
 
 

@@ -15,15 +15,17 @@ ALMOST_ON = 0.05
 
 def by_nearness(lengths: Array, Y_near: Array) -> Array:
     """The mean of the neighbours' coordinates, weighted by 1 / length². It needs no points."""
-    return by_weights((lengths.min(axis=1, keepdims=True) / lengths) ** 2, lengths, Y_near)
+    weights = (lengths.min(axis=1, keepdims=True) / lengths) ** 2
+    return mix(weights / weights.sum(axis=1, keepdims=True), Y_near)
 
 
-def by_weights(weights: Array, lengths: Array, Y_near: Array) -> Array:
-    """y = Σ_j w_j y_j / Σ_j w_j, but drawn to a neighbour that the point is almost on.
+def mix(weights: Array, Y_near: Array) -> Array:
+    """y = Σ_j w_j y_j."""
+    return np.einsum("bk,bkd->bd", weights, Y_near)
 
-    Regularised weights stay spread out even there, so without that pull y would have to jump.
-    """
-    Y_new = np.einsum("bk,bkd->bd", weights / weights.sum(axis=1, keepdims=True), Y_near)
+
+def drawn_to_nearest(Y_new: Array, lengths: Array, Y_near: Array) -> Array:
+    """Y_new, but drawn to a neighbour that the point is almost on, or y would jump there."""
     first_two = np.sort(lengths, axis=1)[:, :2]
     pull = np.maximum(1 - first_two[:, :1] / first_two[:, -1:] / ALMOST_ON, 0)
     Y_nearest = Y_near[np.arange(len(lengths)), lengths.argmin(axis=1)]

@@ -8,15 +8,18 @@ import numpy as np
 
 from .dataset import Dataset
 
-USPS = "https://hastie.su.domains/ElemStatLearn/datasets/"
-FILES = {  # name: address of its folder, SHA-256
+USPS = ["https://hastie.su.domains/ElemStatLearn/datasets/"]
+FACES = [
+    "https://github.com/lawrennd/datasets_mirror/raw/main/brendan_faces/",
+    "https://cs.nyu.edu/home/people/in_memoriam/roweis/data/",
+]
+FILES = {  # name: addresses of its folder, SHA-256
     "zip.train.gz": (USPS, "66ebf231ab51f2cf6ac1a892d0f98ccffee1079d7a5db638c1f11f366046ca16"),
     "zip.test.gz": (USPS, "8dacc3c6e136af6c3488de9e5113a7daf140c8c2f1f0b61c54ee02f03f1a962f"),
-    "frey_rawface.mat": (
-        "https://cs.nyu.edu/~roweis/data/",
-        "265a83a23adb081755cd3de375509828e690324d1d60f076b8ecebc840d59c64",
-    ),
+    "frey_rawface.mat": (FACES, "265a83a23adb081755cd3de375509828e690324d1d60f076b8ecebc840d59c64"),
 }
+RETRIES = 2  # at each address; more would keep someone who is offline waiting
+TIMEOUT = (5, 20)  # seconds to connect, and seconds of silence after that
 
 
 class DataUnavailable(OSError):
@@ -50,29 +53,50 @@ def frey_faces() -> Dataset:
 
 def _fetch(*names: str) -> list[Path]:
     """The user's own copies where there are any, which are never written to; else the cache's."""
-    import pooch
-
-    folder, cache, paths = os.environ.get("MANIFOLD_LAB_DATA"), pooch.os_cache("manifold_lab"), []
+    folder, paths = os.environ.get("MANIFOLD_LAB_DATA"), []
     for name in names:
-        address, checksum = FILES[name]
-        if folder and (path := Path(folder, name).expanduser()).is_file():
-            if hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
-                raise DataUnavailable(
-                    f"{path} is damaged, or is another file: its checksum differs. "
-                    f"Replace it with {address}{name}."
-                )
-        else:
-            download = pooch.HTTPDownloader(progressbar=True, timeout=5)
-            try:
-                path = Path(pooch.retrieve(address + name, checksum, name, cache, None, download))
-            except (OSError, ValueError) as error:
-                cause = "its checksum differs" if type(error) is ValueError else "no connection"
-                if (response := getattr(error, "response", None)) is not None:
-                    cause = f"the server answered {response.status_code}"
-                raise DataUnavailable(
-                    f"Could not download {name} ({cause}). Put {' and '.join(names)}, from "
-                    f"{address}, in a folder, and set the environment variable MANIFOLD_LAB_DATA "
-                    "to it. ml.digits() needs no download."
-                ) from error
+        addresses, checksum = FILES[name]
+        if not folder or not (path := Path(folder, name).expanduser()).is_file():
+            path = _download(name, names)
+        elif hashlib.sha256(path.read_bytes()).hexdigest() != checksum:
+            raise DataUnavailable(
+                f"{path} is damaged, or is another file: its checksum differs. "
+                f"Replace it with {addresses[0]}{name}."
+            )
         paths.append(path)
     return paths
+
+
+def _download(name: str, needed: tuple[str, ...]) -> Path:
+    """The file in the cache, fetched if need be from the first address that gives it."""
+    import pooch
+
+    (addresses, checksum), cache, failures = FILES[name], pooch.os_cache("manifold_lab"), []
+    for address in addresses:
+        store = pooch.create(cache, address, registry={name: checksum}, retry_if_failed=RETRIES)
+        download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT)
+        try:
+            return Path(store.fetch(name, downloader=download))
+        except (OSError, ValueError) as error:
+            failures.append(f"From {address}: {_cause(error, cache)}.")
+    raise DataUnavailable(
+        f"Could not download {name}. {' '.join(failures)} Put {' and '.join(needed)} in a folder, "
+        "and set the environment variable MANIFOLD_LAB_DATA to it. ml.digits() needs no download."
+    )
+
+
+def _cause(error: Exception, cache: Path) -> str:
+    """Why a download failed, in the user's terms."""
+    from requests import exceptions as failed
+
+    if isinstance(error, failed.HTTPError):
+        return f"the server answered {error.response.status_code}"
+    if isinstance(error, failed.SSLError):
+        return "the secure connection failed, or the server's certificate is not trusted"
+    if isinstance(error, failed.ChunkedEncodingError):
+        return "the file was cut off"
+    if isinstance(error, failed.RequestException):  # a stall in mid-file has no class of its own
+        return "the server is too slow" if "Read timed out" in str(error) else "no connection"
+    if isinstance(error, OSError):
+        return f"the cache folder {cache} cannot be used ({error.strerror or 'no permission'})"
+    return "its checksum differs, so it is incomplete or is another file"

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,15 +27,19 @@ def site(tmp_path, monkeypatch):
         def log_message(self, *_):
             requests.append(self.path)
 
-    server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}/"
     sums = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in folder.iterdir()}
-    monkeypatch.setattr(pictures, "FILES", {name: (address, sums[name]) for name in sums})
+    files = {name: ([address], sums[name]) for name in sums}
+    monkeypatch.setattr(pictures, "FILES", files)
+    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
     monkeypatch.setattr(pooch, "os_cache", lambda name: cache)
     monkeypatch.delenv("MANIFOLD_LAB_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    yield SimpleNamespace(folder=folder, cache=cache, requests=requests, handler=Handler)
+    yield SimpleNamespace(
+        folder=folder, cache=cache, requests=requests, handler=Handler, files=files
+    )
     server.shutdown()
     server.server_close()
 
@@ -88,6 +92,50 @@ def test_with_no_connection_the_error_says_which_files_to_put_where(site):
     message = "no connection.*zip.train.gz and zip.test.gz.*MANIFOLD_LAB_DATA"
     with pytest.raises(ml.DataUnavailable, match=message):
         ml.usps()
+
+
+def start_file(handler):
+    handler.send_response(200)
+    handler.send_header("Content-Length", "1000")
+    handler.end_headers()
+    handler.wfile.write(b"the start")
+
+
+def test_a_download_that_fails_twice_is_tried_again(site):
+    serve = site.handler.do_GET
+    answers = iter([lambda self: self.send_error(503), start_file, serve])
+    site.handler.do_GET = lambda self: next(answers)(self)
+    assert np.array_equal(ml.frey_faces().X, np.eye(4, 560))
+
+
+def test_the_second_address_is_tried_when_the_first_fails(site):
+    addresses = site.files["frey_rawface.mat"][0]
+    addresses.insert(0, addresses[0] + "moved/")
+    assert np.array_equal(ml.frey_faces().X, np.eye(4, 560))
+    assert site.requests[0] == "/moved/frey_rawface.mat"
+
+
+def test_a_file_that_is_cut_off_is_called_so(site):
+    site.handler.do_GET = start_file
+    with pytest.raises(ml.DataUnavailable, match="cut off|incomplete"):
+        ml.frey_faces()
+    assert not list(site.cache.iterdir())
+
+
+@pytest.mark.parametrize("start", [lambda handler: None, start_file], ids=["at once", "midway"])
+def test_a_server_that_stalls_is_called_slow(site, monkeypatch, start):
+    monkeypatch.setattr(pictures, "TIMEOUT", (5, 0.1))
+    site.handler.do_GET = lambda self: (start(self), self.rfile.read(1))  # until the client leaves
+    with pytest.raises(ml.DataUnavailable, match="too slow"):
+        ml.frey_faces()
+
+
+def test_an_unusable_cache_folder_is_named_and_the_cure_works(site, monkeypatch):
+    site.cache.write_text("a file in the folder's place")
+    with pytest.raises(ml.DataUnavailable, match="cache folder .*cache cannot.*MANIFOLD_LAB_DATA"):
+        ml.frey_faces()
+    monkeypatch.setenv("MANIFOLD_LAB_DATA", str(site.folder))
+    assert len(ml.frey_faces()) == 4 and not site.requests
 
 
 def test_the_bundled_digits_are_labelled_pictures():

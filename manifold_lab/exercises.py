@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from html import escape
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -48,13 +49,14 @@ def check(
 
     answers, calls = [] if tries else [answer], [] if tries else ["Your answer is"]
     for arguments in tries:
-        calls.append(f"Given {', '.join(map(_in_words, arguments))}, your function returns")
+        given = zip(signature(expected).parameters, map(_in_words, arguments), strict=False)
+        calls.append(f"Given {', '.join(map(' = '.join, given))}, your function returns")
         try:
             answers.append(answer(*deepcopy(arguments)))
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)[1:2]  # the student's own
             line = "".join(f" at line {frame.lineno}, `{frame.line}`" for frame in frames)
-            stop = calls[-1].replace("returns", f"stops{line}, with {type(error).__name__}")
+            stop = calls[-1].removesuffix("returns") + f"stops{line}, with {type(error).__name__}"
             return Verdict(False, f"✗ Not right yet. {stop}: {error}", hint)
     if all(value is ... for value in answers):
         return Verdict(False, "Not done yet. Replace the ... above, and run both cells again.")
@@ -128,4 +130,4 @@ def _in_words(value: Any) -> str:
         return repr(value) if isinstance(value, str) else f"a {type(value).__name__}"
     if not shape:
         return "None" if value is None else f"{_numbers(value):.6g}"
-    return f"an array of {' × '.join(map(str, shape))} numbers"
+    return f"an array of {' × '.join(map(str, shape))}" + (" numbers" if len(shape) == 1 else "")

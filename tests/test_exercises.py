@@ -32,7 +32,7 @@ def test_words_signs_and_judges():
     "answer, words",
     [
         (None, "`return` missing"),
-        (Y[0], "is an array of 2 numbers. It should be an array of 2 × 2 numbers"),
+        (Y[0], "is an array of 2 numbers. It should be an array of 2 × 2"),
         ([[1, 2], [3]], "not the kind or the size"),
         ("x", "not the kind or the size"),
         (Y.T, "transposed"),
@@ -58,7 +58,7 @@ def test_only_an_untouched_stub_is_not_done():
 def test_a_function_must_be_right_on_every_try():
     assert ml.check(lambda X: X - X.sum(axis=0) / len(X), centre, tries=TRIES)
     verdict = ml.check(lambda X: X - X.sum(axis=0) / 4, centre, tries=TRIES)
-    assert not verdict and "Given an array of 5 × 3" in verdict.message
+    assert not verdict and "Given X = an array of 5 × 3" in verdict.message
 
 
 def test_a_function_that_edits_its_input_spoils_nothing():

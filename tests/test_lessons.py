@@ -1,6 +1,13 @@
-"""The lessons' form, their solutions and their live figures. nbval runs them as they stand."""
+"""The lessons' form, their checks and their live figures. nbval runs them as they stand.
 
+answers/NN.toml holds, for each exercise of lesson NN, answers that a student might give, each with
+words that its verdict must hold.
+"""
+
+import dis
 import re
+import tomllib
+from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -9,34 +16,22 @@ from nbclient import NotebookClient
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
 LESSONS = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
-each = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+RIGHT = "✓"
 
-# Runs before a lesson: every check must pass its solution, and must fail some spoilt answer.
-STRICT = """
-import numpy, manifold_lab, manifold_lab.explorer.live
-_check, _verdicts, _figures = manifold_lab.check, [], []
-
-def _strict(answer, *rest, **options):
-    _verdicts.append(verdict := _check(answer, *rest, **options))
-    assert verdict, verdict
-    if isinstance(answer, str):
-        spoilt = ["something else"]
-    else:
-        dense = numpy.asarray(answer.toarray() if hasattr(answer, "toarray") else answer, float)
-        noise = numpy.random.default_rng(1).random(dense.shape)
-        spoilt = [dense * 0, dense + noise * (1 + numpy.abs(dense)), dense * 3 + 1]
-    assert not all(_check(wrong, *rest, **options) for wrong in spoilt), "this check cannot fail"
+# Runs before a lesson: keep its live figures, and spare the drawing of their stills.
+REMEMBER = """
+import manifold_lab.explorer.live
+_figures = []
 
 def _remember(self, **options):
     _figures.append(self)
     return {"text/plain": ""}
 
-manifold_lab.check = _strict
 manifold_lab.explorer.live.Live._repr_mimebundle_ = _remember
 """
 # Runs after it: move every control on the page to both its ends.
 SWEEP = """
-assert len(_verdicts) == {exercises} and _figures
+assert _figures
 for _figure in _figures:
     assert not any(cell.drawn.failed for cell in _figure.canvas.sheet.cells)
     for _control in [c for bar in _figure.children[:2] for c in bar.children]:
@@ -53,50 +48,125 @@ for _figure in _figures:
 """
 
 
-def tagged(notebook, tag):
-    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+class Lesson:
+    def __init__(self, path):
+        self.path, self.notebook = path, nbformat.read(path, as_version=4)
+        self.code = {at: cell for at, cell in enumerate(self.notebook.cells)
+                     if cell.cell_type == "code"}
+
+    def tagged(self, tag):
+        return [cell for cell in self.notebook.cells if tag in cell.metadata.get("tags", [])]
+
+    def exercises(self):
+        """For each: the name that its stub defines, its check, and its solution's code."""
+        cells = map(self.tagged, ["exercise", "check", "solution"])
+        for stub, check, solution in zip(*cells, strict=True):
+            block = re.search(r"<details>.*?```python\n(.*?)```.*</details>", solution.source, re.S)
+            yield re.search(r"^(?:def )?(\w+)(?:\(| =)", stub.source, re.M)[1], check, block[1]
+
+    def answers(self):
+        file = Path(__file__).parent / "answers" / f"{self.path.name[:2]}.toml"
+        return tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
 
 
-def test_the_course_has_twelve_lessons():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(12))
+@pytest.fixture(scope="module", params=LESSONS, ids=lambda path: path.stem)
+def lesson(request):
+    return Lesson(request.param)
 
 
-@each
-def test_stored_outputs_read_without_a_kernel(path):
-    text, notebook = path.read_text(encoding="utf-8"), nbformat.read(path, as_version=4)
-    assert path.stat().st_size < 2e6
-    assert "widget-view" not in text and "widgets" not in notebook.metadata
+@pytest.fixture(scope="module")
+def kernel(lesson):
+    """A kernel that has been through the lesson: a way to run more code, and what cells showed."""
+    scratch = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
+    client = NotebookClient(scratch, timeout=300, store_widget_state=False, coalesce_streams=True)
+
+    def run(source):
+        outputs = client.execute_cell(nbformat.v4.new_code_cell(source), 0).outputs
+        shown = [output.get("data") or {"text/plain": output.text} for output in outputs
+                 if output.get("name") != "stderr"]
+        return [data.get("image/png") or data["text/plain"] for data in shown
+                if "application/vnd.jupyter.widget-view+json" not in data]
+
+    with client.setup_kernel(cwd=str(FOLDER)):
+        run(REMEMBER)
+        yield run, {at: run(cell.source) for at, cell in lesson.code.items()}
+
+
+def names(code, *operations):
+    """The global names that compiled code, or a function inside it, loads or stores."""
+    found = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    inner = [constant for constant in code.co_consts if hasattr(constant, "co_code")]
+    return found.union(*[names(function, *operations) for function in inner])
+
+
+def test_the_lessons_are_numbered_without_a_gap():
+    assert len(LESSONS) >= 12
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(len(LESSONS)))
+
+
+def test_stored_outputs_read_without_a_kernel(lesson):
+    text, code = lesson.path.read_text(encoding="utf-8"), lesson.code.values()
+    assert lesson.path.stat().st_size < 2e6
+    assert "widget-view" not in text and "widgets" not in lesson.notebook.metadata
     assert not re.search(r"site-packages|ipykernel_|/tmp/|/home/", text)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     shown = [output.get("data", {}) for cell in code for output in cell.outputs]
     live = [data for data in shown if "live figure" in data.get("text/plain", "")]
     assert live and all("image/png" in data for data in live)
-    assert all("Not done yet" in str(cell.outputs) for cell in tagged(notebook, "check"))
+    assert all("Not done yet" in str(cell.outputs) for cell in lesson.tagged("check"))
 
 
-@each
-def test_lesson_has_slides_and_leads_to_the_next(path):
-    notebook = nbformat.read(path, as_version=4)
-    kinds = [cell.metadata["slideshow"]["slide_type"] for cell in notebook.cells]
-    assert kinds.count("slide") >= 3
-    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+def test_lesson_has_slides_and_leads_to_the_next(lesson):
+    cells = lesson.notebook.cells
+    assert [cell.metadata["slideshow"]["slide_type"] for cell in cells].count("slide") >= 3
+    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     links = set(re.findall(r"\]\((?!http)([^)#]+)", text))
-    assert all((FOLDER / link).exists() for link in links)
-    following = LESSONS[(LESSONS.index(path) + 1) % len(LESSONS)]
-    assert following.name in links
-    if path != LESSONS[0]:
-        assert "minutes" in notebook.cells[0].source
-        assert 2 <= len(tagged(notebook, "exercise")) <= 4
+    assert [link for link in links if not (FOLDER / link).exists()] == []
+    assert LESSONS[(LESSONS.index(lesson.path) + 1) % len(LESSONS)].name in links
+    if lesson.path != LESSONS[0]:
+        assert "minutes" in cells[0].source
+        assert 2 <= len(lesson.tagged("exercise")) <= 4
 
 
-@each
-def test_solutions_pass_their_checks_and_figures_follow_their_controls(path):
-    notebook = nbformat.read(path, as_version=4)
-    exercises = tagged(notebook, "exercise")
-    for exercise, solution in zip(exercises, tagged(notebook, "solution"), strict=True):
-        block = re.search(r"<details>.*?```python\n(.*?)```.*</details>", solution.source, re.S)
-        exercise.source += "\n" + block[1]
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(STRICT))
-    notebook.cells.append(nbformat.v4.new_code_cell(SWEEP.format(exercises=len(exercises))))
-    NotebookClient(notebook, timeout=300, store_widget_state=False).execute(cwd=str(FOLDER))
+def test_checks_are_collapsed_and_have_answers_to_face(lesson):
+    for number, (name, check, _) in enumerate(lesson.exercises(), start=1):
+        assert check.metadata.get("jupyter", {}).get("source_hidden"), name
+        assert check.source.startswith(f"# Run this cell to check exercise {number}.")
+        assert names(compile(check.source, name, "exec"), "STORE_NAME") == {"verdict"}
+        right = [answer["says"] == RIGHT for answer in lesson.answers().get(name, [])]
+        assert right.count(True) >= 1 and right.count(False) >= 2, name
+
+
+def test_a_name_that_cells_share_is_assigned_once(lesson):
+    """Else what a cell does would depend on which cell was run last."""
+    compiled = [compile(cell.source, "cell", "exec") for cell in lesson.code.values()]
+    stored = Counter(name for code in compiled for name in names(code, "STORE_NAME"))
+    shared = set().union(*[names(code, "LOAD_NAME", "LOAD_GLOBAL") - names(code, "STORE_NAME")
+                           for code in compiled])
+    assert {name for name in shared if stored[name] > 1} == set()
+
+
+def test_figures_follow_their_controls(kernel):
+    run, _ = kernel
+    run(SWEEP)
+
+
+def test_any_cell_shows_the_same_when_it_is_run_again(lesson, kernel):
+    run, first = kernel
+    timed = lesson.tagged("nbval-ignore-output")
+    assert [at for at, cell in reversed(lesson.code.items())
+            if run(cell.source) != first[at] and cell not in timed] == []
+
+
+def test_checks_pass_right_answers_and_explain_wrong_ones(lesson, kernel):
+    run, _ = kernel
+    misjudged = []
+    for name, check, solution in lesson.exercises():
+        assert "Not done yet" in run(check.source)[-1]
+        for answer in [*lesson.answers().get(name, []), {"code": solution, "says": RIGHT}]:
+            run(answer["code"])
+            verdict = run(check.source)[-1]
+            mark = RIGHT if answer["says"] == RIGHT else "✗"
+            if not verdict.startswith(mark) or answer["says"] not in verdict:
+                misjudged.append(f"{answer['code']}\nwants {answer['says']!r}, got: {verdict}")
+    assert not misjudged, "\n\n".join(misjudged)

@@ -72,7 +72,7 @@ def _square(distances: Any) -> Array:
     """A square copy, in double precision."""
     try:
         D = np.asarray(distances)
-        D = D if D.dtype.kind == "f" else D.astype(float)
+        D = D if D.dtype.kind in "biuf" else D.astype(float)
     except (TypeError, ValueError) as error:
         raise Refusal(
             f"distances must be a table of numbers ({error}). Read a file of named distances by "

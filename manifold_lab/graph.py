@@ -156,7 +156,7 @@ class Graph:
         if self.metric == GIVEN:
             raise Refusal(
                 f"{who} needs coordinates, but this graph has only distances. Use isomap, "
-                "laplacian_eigenmaps or tsne; or make coordinates first, by mds(distances=D, d=10)."
+                "laplacian_eigenmaps or tsne; or make coordinates by mds(distances=D, d=10).Y."
             )
 
     def check_connected(self) -> None:

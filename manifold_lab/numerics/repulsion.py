@@ -4,7 +4,7 @@ import numpy as np
 
 from ..checks import Array
 
-ROWS = 64  # in one block of q, which then stays in the cache
+ROWS = 128  # in one block of q, which then stays in the cache
 
 
 def repulsion(Y: Array) -> Array:

@@ -14,6 +14,7 @@ FEW = 20  # so few different whole numbers are classes, whatever they are
 MOST_IDENTITIES = 100  # more colours than this cannot be told apart
 YEARS = range(1800, 2101)
 DATE = r"\d\d?[-/.]\w+[-/.]\d\d|.*\b(1[89]|20)\d\d\b"  # only such text is tried as a date
+SHORT_DATES = ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%b %Y"]  # pandas cannot guess these
 
 
 def as_color(values: Any) -> Array:
@@ -27,15 +28,17 @@ def as_color(values: Any) -> Array:
 
     codes, labels = pd.factorize(pd.Series(values))
     labels = pd.Index(labels.tolist(), tupleize_cols=False)
+    if labels.inferred_type in ("decimal", "period"):
+        labels = labels.astype(float) if labels.dtype == object else labels.to_timestamp()
     if labels.dtype.kind in "iub" or (category and labels.dtype.kind == "f"):
         if codes.min() >= 0:
             return labels.to_numpy(dtype=object)[codes]
     elif labels.dtype.kind in "fm":
         return labels.take(codes, fill_value=np.nan).to_numpy()
-    text = [unicodedata.normalize("NFC", str(label)).strip() or MISSING for label in labels]
+    text = [str(label).strip() or MISSING for label in labels]
     if not category and (dates := _dates(text)) is not None:
         return np.append(dates, np.datetime64("NaT"))[codes]
-    return np.array([*_one_case(text), MISSING])[codes]
+    return np.array([*_one_spelling(text, np.bincount(codes + 1)[1:]), MISSING])[codes]
 
 
 def has_classes(color: Array) -> bool:
@@ -59,27 +62,32 @@ def _dates(text: list[str]) -> Array | None:
     """The dates that the text spells, if it does so and leaves no doubt of their order."""
     import pandas as pd
 
-    if not text or not re.match(DATE, text[0]):
+    first = next((cell for cell in text if cell != MISSING), "")
+    if not re.match(DATE, first):
         return None
     with warnings.catch_warnings(action="ignore"):  # that the day may come first, or may not
-        forms = [pd.tseries.api.guess_datetime_format(text[0], first) for first in (False, True)]
-    forms = ["ISO8601"] if re.match(r"\d{4}-\d\d", text[0]) else [f for f in forms if f]
+        forms = [pd.tseries.api.guess_datetime_format(first, day) for day in (False, True)]
+    forms = ["ISO8601"] if re.match(r"\d{4}-\d\d", first) else [*filter(None, forms)] or SHORT_DATES
     tries = [pd.to_datetime(text, format=f, errors="coerce", utc=True) for f in forms if f != "%Y"]
-    readings = [dates.tz_localize(None).to_numpy() for dates in tries if not dates.hasnans]
+    gaps = text.count(MISSING)
+    readings = [dates.tz_localize(None).to_numpy() for dates in tries if dates.isna().sum() == gaps]
     agree = readings and np.array_equal(readings[0].argsort(), readings[-1].argsort())
     return readings[0] if agree else None
 
 
-def _one_case(labels: list[str]) -> list[str]:
-    """Spell "Male" and "male" alike. In codes such as a, A or AaBb, case has a meaning."""
+def _one_spelling(labels: list[str], counts: Array) -> list[str]:
+    """Each label in its commonest Unicode form and case. In a, A or AaBb, case has a meaning."""
+    plain = {label: unicodedata.normalize("NFKC", label) for label in labels}
     spellings: dict[str, list[str]] = {}
-    for label in dict.fromkeys(labels):
-        spellings.setdefault(label.casefold(), []).append(label)
+    for label in dict.fromkeys(labels[i] for i in np.argsort(-counts, kind="stable")):
+        spellings.setdefault(plain[label].lower(), []).append(label)
     merged = {}
     for key, group in spellings.items():
-        usual = (key, group[0].lower(), key.upper(), key.title(), key.capitalize())
-        if len(group) > 1 and len(key) > 2 and set(group) <= set(usual):
-            merged |= dict.fromkeys(group, group[0])
+        if len(group) > 1:
+            forms = {plain[label] for label in group}
+            usual = {key, key.upper(), key.title(), key.capitalize()}
+            if len(forms) == 1 or (len(key) > 2 and forms <= usual):
+                merged |= dict.fromkeys(group, group[0])
     if merged:
-        warn(f"Labels that differ only in case are taken as one class: {listing(merged)}.")
+        warn(f"Labels that differ only in case or Unicode form are one class: {listing(merged)}.")
     return [merged.get(label, label) for label in labels]

@@ -31,7 +31,7 @@ def digits() -> Dataset:
     from sklearn.datasets import load_digits
 
     X, labels = load_digits(return_X_y=True)
-    return Dataset(X, labels, name="Digits", image_shape=(8, 8))
+    return Dataset(X, labels, name="Digits", image_shape=(8, 8), color_name="digit")
 
 
 def usps() -> Dataset:
@@ -40,7 +40,8 @@ def usps() -> Dataset:
     Read from the folder named by MANIFOLD_LAB_DATA, or else downloaded once.
     """
     table = np.vstack([np.loadtxt(path) for path in _fetch("zip.train.gz", "zip.test.gz")])
-    return Dataset(table[:, 1:], table[:, 0].astype(int), name="USPS digits", image_shape=(16, 16))
+    X, labels = table[:, 1:], table[:, 0].astype(int)
+    return Dataset(X, labels, name="USPS digits", image_shape=(16, 16), color_name="digit")
 
 
 def frey_faces() -> Dataset:
@@ -48,7 +49,8 @@ def frey_faces() -> Dataset:
     from scipy.io import loadmat
 
     X = loadmat(_fetch("frey_rawface.mat")[0])["ff"].T
-    return Dataset(X, np.arange(len(X), dtype=float), name="Frey faces", image_shape=(28, 20))
+    time = np.arange(len(X), dtype=float)
+    return Dataset(X, time, name="Frey faces", image_shape=(28, 20), color_name="frame")
 
 
 def _fetch(*names: str) -> list[Path]:

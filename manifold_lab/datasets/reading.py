@@ -12,12 +12,14 @@ from ..checks import Refusal, listing
 
 THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
 DECIMAL_COMMA = r"\d*,\d+([eE][-+]?\d+)?"
+NOT_AVAILABLE = ["NA", "N/A", "NaN", "nan"]  # pandas misses these after a space
 SPELLINGS = {  # numbers that pandas leaves as text, and the cure for each
     THOUSANDS: "thousands separators: pass thousands=',' to read_csv "
     "(or decimal=',', if those are decimal commas)",
     DECIMAL_COMMA: "decimal commas: pass decimal=',' to read_csv",
     r"\d{1,3}(\.\d{3})+(,\d+)?": "thousands points: pass thousands='.', decimal=',' to read_csv",
-    r"\d{1,3}([\s'’]\d{3})+([.,]\d+)?": "thousands separators: name them in read_csv's thousands=",
+    r"\d{1,3}([\s'’]\d{3})+([.,]\d+)?": "thousands separators: name them in read_csv's thousands= "
+    "(and pass decimal=',' for decimal commas)",
     r"[$€£¥'(−<>]\s?[\d.,]+\)?|[\d.,]+(\s?[-%$€£¥°]|\s[^\d\s]{1,3}|[kcm]?[gmls])": "a unit or "
     "symbol: convert such cells with read_csv's converters=",
 }
@@ -42,12 +44,14 @@ def tidy_table(source: Any) -> pd.DataFrame:
             f"Got {type(source).__name__}. Give the path of a CSV file, or a pandas or polars "
             "DataFrame; for an array, use Dataset(X)."
         )
-    _check_layout(frame)
+    if frame.empty:
+        raise Refusal(f"The table has shape {frame.shape}. It needs some rows and columns.")
     for i in np.flatnonzero([dtype.kind == "O" for dtype in frame.dtypes])[::-1]:
         if (vectors := _vectors(frame.iloc[:, i])) is not None:
             frame = pd.concat([frame.iloc[:, :i], vectors, frame.iloc[:, i + 1 :]], axis=1)
         elif frame.dtypes.iloc[i] != "category":
             frame.isetitem(i, _tidy(frame.iloc[:, i]))
+    _check_layout(frame)
     if is_file(source):
         _read_decimal_commas(frame)
     return frame
@@ -65,7 +69,7 @@ def check_text(column: pd.Series) -> None:
     spelt = text[text.str.fullmatch(any_spelling)]
     if text.empty:
         return
-    cell = (spelt if len(spelt) else text).iloc[0]
+    cell = max(spelt, key=len) if len(spelt) else text.iloc[0]
     missing = f"pass na_values=[{cell!r}] to read_csv if it marks a missing value"
     if len(spelt):
         cause = next(c for p, c in SPELLINGS.items() if re.fullmatch(p, cell.lstrip("+-")))
@@ -121,7 +125,7 @@ def _tidy(column: pd.Series) -> pd.Series:
         cells = cells.str.replace("True", "1").str.replace("False", "0")
     text = pd.Series(cells.where(cells != "").array.take(codes, allow_fill=True), column.index)
     try:
-        numbers = pd.to_numeric(text)
+        numbers = pd.to_numeric(text.mask(text.isin(NOT_AVAILABLE)))
     except ValueError:
         return text
     return numbers.astype(float) if numbers.hasnans else numbers.astype(numbers.to_numpy().dtype)
@@ -162,20 +166,20 @@ def _read_decimal_commas(frame: pd.DataFrame) -> None:
 
 def _check_layout(frame: pd.DataFrame) -> None:
     """Refuse a table whose cells did not land in their columns."""
-    if frame.empty:
-        raise Refusal(f"The table has shape {frame.shape}. It needs some rows and columns.")
     # Where rows have more fields than the first line, pandas makes an index of the extra ones.
     index, header = frame.index, " ".join(map(str, frame.columns))
     numbered = index.dtype.kind in "iuM" and index.is_monotonic_increasing
     spilt = index.names[0] is None and not numbered
     rows = frame.iloc[:20, :50].to_csv(index=spilt, header=False, sep="\1").splitlines()
+    one_column = not spilt and (frame.iloc[:, 1:].count() <= len(frame) / 2).all()
     for sep in [";", "\t", "|", ",", r"\s+"]:
         pattern = sep.replace("|", r"\|")
         in_rows = sum(bool(re.search(pattern, row.strip())) for row in rows) > len(rows) / 2
-        if in_rows and (frame.shape[1] == 1 and not spilt or sep in ";\t|" and sep in header):
+        if in_rows and (one_column or sep in ";\t|" and sep in header):
             raise Refusal(
-                f"The rows were not split into columns: the separator is wrong. Pass sep={sep!r} "
-                "to read_csv (and decimal=',' for decimal commas, skiprows= for a title row)."
+                f"The rows were not split into columns: the separator is wrong, or there is a "
+                f"title row. Pass sep={sep!r} to read_csv (and decimal=',' for decimal commas, "
+                "skiprows= with the number of any lines above the column names)."
             )
     unnamed = [str(name).startswith("Unnamed: ") for name in frame.columns]
     if spilt and not unnamed[-1] and frame.iloc[:, -1].isna().all():

@@ -51,13 +51,13 @@ def punctured_sphere(
         z, angle = rim * rng.random(n), 2 * np.pi * rng.random(n)
         radius = np.sqrt(z * (2 - z))
         X = [radius * np.cos(angle), radius * np.sin(angle), z]
-        return _dataset("Punctured sphere, uniform", X, z, None, noise, rng)
+        return _dataset("Punctured sphere, uniform", X, ("height", z), None, noise, rng)
     half = int(np.sqrt(n)) + 1
     grid = np.mgrid[-half : half + 1, -half : half + 1].reshape(2, -1)
     u, v = grid[:, np.argsort((grid**2).sum(axis=0), kind="stable")[:n]] * 9 / np.sqrt(n)
     alpha = 4 / (4 + u**2 + v**2)
     z = 2 * (1 - alpha)
-    return _dataset("Punctured sphere", [alpha * u, alpha * v, z], z, None, noise, rng)
+    return _dataset("Punctured sphere", [alpha * u, alpha * v, z], ("height", z), None, noise, rng)
 
 
 def s_curve(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -87,7 +87,7 @@ def twin_peaks(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     rng = _generator(n, seed)
     u, v = rng.uniform(-1, 1, (2, n))
     z = np.sin(np.pi * u) * np.tanh(3 * v)
-    return _dataset("Twin peaks", [u, v, z], z, None, noise, rng)
+    return _dataset("Twin peaks", [u, v, z], ("height", z), None, noise, rng)
 
 
 def toroidal_helix(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -96,7 +96,7 @@ def toroidal_helix(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     t = 2 * np.pi * (np.arange(n) + rng.random(n)) / n
     ring = 2 + np.cos(8 * t)
     X = [ring * np.cos(t), ring * np.sin(t), np.sin(8 * t)]
-    return _dataset("Toroidal helix", X, t, None, noise, rng)
+    return _dataset("Toroidal helix", X, ("angle", t), None, noise, rng)
 
 
 def folded_plane(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -105,7 +105,7 @@ def folded_plane(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     s, h = rng.uniform(-2, 2, n), rng.uniform(-1, 1, n)
     angle = np.pi / 4 * (s > 0)
     X = [s * np.cos(angle), h, s * np.sin(angle)]
-    return _dataset("Folded plane", X, s, [s, h], noise, rng)
+    return _dataset("Folded plane", X, ("length", s), [s, h], noise, rng)
 
 
 def gaussian_bump(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -113,7 +113,7 @@ def gaussian_bump(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     rng = _generator(n, seed)
     u, v = rng.normal(size=(2, n))
     z = 3 * np.exp(-(u**2 + v**2) / 2)
-    return _dataset("Gaussian bump", [u, v, z], z, None, noise, rng)
+    return _dataset("Gaussian bump", [u, v, z], ("height", z), None, noise, rng)
 
 
 def bridged_clusters(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -124,7 +124,7 @@ def bridged_clusters(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Datase
     along: Array = np.concatenate([np.linspace(0, 2, bridge), np.arange(n - bridge) % 3])
     X = np.array([np.interp(along, [0, 1, 2], coordinate) for coordinate in centres.T])
     X[:, bridge:] += rng.normal(0, 0.7, (3, n - bridge))
-    return _dataset("Bridged clusters", X, along, None, noise, rng)
+    return _dataset("Bridged clusters", X, ("place", along), None, noise, rng)
 
 
 def moving_disk(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -133,7 +133,7 @@ def moving_disk(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     x, y = rng.uniform(4.5, 14.5, (2, n))
     row, column = np.mgrid[:20, :20].reshape(2, -1, 1)
     pixels = 1 / (1 + np.exp(2 * (np.hypot(column - x, 19 - row - y) - 3.5)))
-    return replace(_dataset("Moving disk", pixels, x, [x, y], noise, rng), image_shape=(20, 20))
+    return _dataset("Moving disk", pixels, ("across", x), [x, y], noise, rng, (20, 20))
 
 
 def moving_window(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
@@ -151,7 +151,7 @@ def moving_window(n: int = 1000, noise: float = 0.0, seed: int = 0) -> Dataset:
     x, y = rng.uniform(0, [100, 60], (n, 2)).T
     row, column = 2 * np.mgrid[:20, :20].reshape(2, -1, 1)
     pixels = map_coordinates(photograph, [140 + y + row, 120 + x + column], order=1)
-    return replace(_dataset("Moving window", pixels, x, [x, -y], noise, rng), image_shape=(20, 20))
+    return _dataset("Moving window", pixels, ("across", x), [x, -y], noise, rng, (20, 20))
 
 
 def pure_noise(
@@ -160,7 +160,7 @@ def pure_noise(
     """A Gaussian cloud, as a control: whatever shape a method finds here, it has made up."""
     rng = _generator(n, seed)
     X = rng.normal(size=(check_int("dimensions", dimensions, 1), n))
-    return _dataset("Pure noise", X, X[0], None, noise, rng)
+    return _dataset("Pure noise", X, ("first axis", X[0]), None, noise, rng)
 
 
 def _generator(n: int, seed: int) -> np.random.Generator:
@@ -170,22 +170,25 @@ def _generator(n: int, seed: int) -> np.random.Generator:
 
 def _roll(name: str, t: Array, h: Array, noise: float, rng: np.random.Generator) -> Dataset:
     arc = (t * np.sqrt(1 + t**2) + np.arcsinh(t)) / 2
-    return _dataset(name, [t * np.cos(t), h, t * np.sin(t)], t, [arc, h], noise, rng)
+    return _dataset(name, [t * np.cos(t), h, t * np.sin(t)], ("angle", t), [arc, h], noise, rng)
 
 
 def _bend(name: str, u: Array, v: Array, noise: float, rng: np.random.Generator) -> Dataset:
     t, h = 3 * np.pi * (u - 0.5), 2 * v
-    return _dataset(name, [np.sin(t), h, np.sign(t) * (np.cos(t) - 1)], t, [t, h], noise, rng)
+    X = [np.sin(t), h, np.sign(t) * (np.cos(t) - 1)]
+    return _dataset(name, X, ("length", t), [t, h], noise, rng)
 
 
 def _dataset(
     name: str,
     columns: list[Array] | Array,
-    color: Array,
+    color: tuple[str, Array],
     truth: list[Array] | None,
     noise: float,
     rng: np.random.Generator,
+    image_shape: tuple[int, int] | None = None,
 ) -> Dataset:
     X = np.column_stack(columns)
     X = X + check_float("noise", noise, 0) * rng.normal(size=X.shape)
-    return Dataset(X, color, None if truth is None else np.column_stack(truth), name)
+    coordinates = None if truth is None else np.column_stack(truth)
+    return Dataset(X, color[1], coordinates, name, image_shape, color_name=color[0])

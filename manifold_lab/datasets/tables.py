@@ -21,9 +21,8 @@ def from_table(source: Any, color: Any, columns: Any, standardize: bool, name: s
     try:
         table = tidy_table(source)
         shade = _color_column(table, color)
-        filled = table.notna().to_numpy()
         if columns is None:
-            used, left_out = _measurements(table[filled.any(axis=1)], shade)
+            used, left_out = _measurements(table, shade)
         else:
             used, left_out = _chosen(table, columns), {}
     except Refusal as error:
@@ -35,7 +34,7 @@ def from_table(source: Any, color: Any, columns: Any, standardize: bool, name: s
         raise
 
     X = table.iloc[:, used].to_numpy(dtype=float, na_value=np.nan)
-    rows = np.flatnonzero(filled.any(axis=1))
+    rows = np.flatnonzero(table.notna().to_numpy().any(axis=1))
     complete = np.isfinite(X).all(axis=1)[rows]
     if not complete.all():
         reason = f"{(~complete).sum():,} of {len(rows):,} rows as incomplete"
@@ -125,22 +124,23 @@ def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], di
     numeric = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
     X = table.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
     check_not_pairwise(X[:, 1:] if X.shape[1] == len(X) + 1 else X)  # the first may name the rows
-    counts, names = table.notna().to_numpy().sum(axis=0), column_names(table.columns)
+    filled, names = table.notna().to_numpy(), column_names(table.columns)
+    counts, n_rows = filled.sum(axis=0), filled.any(axis=1).sum()
     check_header(table.columns[numeric & (counts > 0)])
-    whole = dict(zip(np.flatnonzero(numeric), X.T, strict=True))
-    whole = {i: x for i, x in whole.items() if not (x[:9] != np.rint(x[:9])).all()}
+    whole = ((X == np.rint(X)) | np.isnan(X)).all(axis=0)
+    integers = dict(zip(np.flatnonzero(numeric)[whole], X.T[whole], strict=True))
 
     used, left_out = [], dict[str, Any]()
     for i, name in enumerate(names):
         if i == shade or (name.startswith("Unnamed: ") and counts[i] == 0):
             continue
-        if counts[i] <= len(table) / 2:
+        if counts[i] <= n_rows / 2:
             left_out.setdefault("mostly empty columns", []).append(name)
         elif not numeric[i]:
             if table.iloc[:, i].dtype == "string":
                 check_text(table.iloc[:, i])
             left_out.setdefault("text columns", []).append(name)
-        elif i in whole and _numbers_the_rows(whole[i], name):
+        elif i in integers and _numbers_the_rows(integers[i], name):
             left_out.setdefault("row numbers", []).append(name)
         else:
             used.append(i)
@@ -148,14 +148,12 @@ def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], di
 
 
 def _numbers_the_rows(values: Array, name: str) -> bool:
-    """Whether a column counts or identifies the rows, in whatever order they now are.
+    """Whether whole numbers count or identify the rows, in whatever order they now are.
 
     Measurements that lay so close together would often be equal by chance; row numbers are not.
     """
     values = np.sort(values[np.isfinite(values)])
     steps, n = np.diff(values), len(values)
-    if n < 2 or (values != np.rint(values)).any():
-        return False
     repeats = np.count_nonzero(steps == 0)
     if re.fullmatch(IDENTIFIER, name) or name.lower() in ("index", "row") and not repeats:
         return True

@@ -18,7 +18,7 @@ SHORT_DATES = ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%b %Y"]  # panda
 
 
 def as_color(values: Any) -> Array:
-    """A new array (N,) of numbers, dates, text, or the members of a category as objects."""
+    """A new array (N,) of numbers, dates, text, or objects for a category of integers."""
     if np.ndim(values) != 1:
         raise Refusal(f"color has shape {np.shape(values)}, but needs one entry for each row.")
     category = str(getattr(values, "dtype", "")) == "category"
@@ -30,10 +30,9 @@ def as_color(values: Any) -> Array:
     labels = pd.Index(labels.tolist(), tupleize_cols=False)
     if labels.inferred_type in ("decimal", "period"):
         labels = labels.astype(float) if labels.dtype == object else labels.to_timestamp()
-    if labels.dtype.kind in "iub" or (category and labels.dtype.kind == "f"):
-        if codes.min() >= 0:
-            return labels.to_numpy(dtype=object)[codes]
-    elif labels.dtype.kind in "fm":
+    if labels.dtype.kind in "iub" and codes.min() >= 0:
+        return labels.to_numpy(dtype=object)[codes]
+    if labels.dtype.kind in "fm" and not category:
         return labels.take(codes, fill_value=np.nan).to_numpy()
     text = [str(label).strip() or MISSING for label in labels]
     if not category and (dates := _dates(text)) is not None:
@@ -81,7 +80,7 @@ def _one_spelling(labels: list[str], counts: Array) -> list[str]:
     spellings: dict[str, list[str]] = {}
     for label in dict.fromkeys(labels[i] for i in np.argsort(-counts, kind="stable")):
         spellings.setdefault(plain[label].lower(), []).append(label)
-    merged = {}
+    merged: dict[str, str] = {}
     for key, group in spellings.items():
         if len(group) > 1:
             forms = {plain[label] for label in group}

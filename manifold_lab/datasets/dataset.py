@@ -43,6 +43,8 @@ class Dataset:
     def __post_init__(self) -> None:
         given, own = self.X, vars(self)
         own.update(X=as_array(given).copy(), source=self.source or source_of(given))
+        if self.index is not None and len(self.index) != len(self):  # X was replaced
+            own.update(source=source_of(given), table=None, _places={})
         if self.table is None and self.columns is not None and hasattr(given, "iloc"):
             own["table"] = given.copy()
         if self.color is not None:
@@ -111,7 +113,7 @@ class Dataset:
         return np.asarray(self._aligned(values, name))
 
     def _aligned(self, values: Any, name: str) -> Any:
-        labels, size = row_labels(values), len(values) if np.ndim(values) else None
+        labels, size = row_labels(values), len(values) if np.ndim(values) else 0
         if labels is not None and hasattr(self.index, "isin") and not self.index.equals(labels):
             found = self.index.isin(labels)
             # Labels 0, 1, 2, … that miss some rows are only pandas' default, and mean nothing.

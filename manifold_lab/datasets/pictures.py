@@ -91,7 +91,7 @@ def _cause(error: Exception, cache: Path) -> str:
     """Why a download failed, in the user's terms."""
     from requests import exceptions as failed
 
-    if isinstance(error, failed.HTTPError):
+    if isinstance(error, failed.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code}"
     if isinstance(error, failed.SSLError):
         return "the secure connection failed, or the server's certificate is not trusted"

@@ -188,7 +188,7 @@ def _dataset(
     rng: np.random.Generator,
     image_shape: tuple[int, int] | None = None,
 ) -> Dataset:
-    X = np.column_stack(columns)
+    X = np.column_stack(list(columns))
     X = X + check_float("noise", noise, 0) * rng.normal(size=X.shape)
     coordinates = None if truth is None else np.column_stack(truth)
     return Dataset(X, color[1], coordinates, name, image_shape, color_name=color[0])

@@ -160,6 +160,6 @@ def _numbers_the_rows(values: Array, name: str) -> bool:
     if n < 5 or repeats > max(n // 20, n >= 10):
         return False
     if n < 30:  # so short a run could be chance, or a scale such as heights of 58 … 72 inches
-        return values[0] in (0, 1) and np.count_nonzero(steps > 1) <= repeats
+        return values[0] in (0, 1) and bool(np.sum(steps > 1) <= repeats)
     years = int(values[0]) in YEARS and int(values[-1]) in YEARS
     return bool(np.mean(steps == 1) >= 0.6) and not years

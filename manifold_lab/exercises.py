@@ -28,7 +28,7 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         hint = self.hint and f"<details><summary>Hint</summary>{escape(self.hint)}</details>"
-        return f"<p>{escape(self.message)}</p>{hint}"
+        return f'<p style="white-space: pre-line">{escape(self.message)}</p>{hint}'
 
 
 def check(
@@ -57,7 +57,7 @@ def check(
             frames = traceback.extract_tb(error.__traceback__)[1:2]  # the student's own
             line = "".join(f" at line {frame.lineno}, `{frame.line}`" for frame in frames)
             stop = calls[-1].removesuffix("returns") + f"stops{line}, with {type(error).__name__}"
-            return Verdict(False, f"✗ Not right yet. {stop}: {error}", hint)
+            return Verdict(False, f"✗ Not right yet. {stop}:\n{error}", hint)
     if all(value is ... for value in answers):
         return Verdict(False, "Not done yet. Replace the ... above, and run both cells again.")
     targets = values(expected)
@@ -65,7 +65,7 @@ def check(
         if fault:
             slips = (why for why, slip in (mistakes or {}).items() if not any(faults(values(slip))))
             why = next(slips, "") or _pattern(answers, targets) or fault
-            return Verdict(False, f"✗ Not right yet. {call} {_in_words(value)}. {why}", hint)
+            return Verdict(False, f"✗ Not right yet. {call} {_in_words(value)}.\n{why}", hint)
     return Verdict(True, "✓ Right.")
 
 

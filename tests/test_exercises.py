@@ -32,7 +32,7 @@ def test_words_signs_and_judges():
     "answer, words",
     [
         (None, "`return` missing"),
-        (Y[0], "is an array of 2 numbers. It should be an array of 2 × 2"),
+        (Y[0], "is an array of 2 numbers.\nIt should be an array of 2 × 2"),
         ([[1, 2], [3]], "not the kind or the size"),
         ("x", "not the kind or the size"),
         (Y.T, "transposed"),

@@ -144,6 +144,7 @@ def test_a_name_that_cells_share_is_assigned_once(lesson):
     shared = set().union(*[names(code, "LOAD_NAME", "LOAD_GLOBAL") - names(code, "STORE_NAME")
                            for code in compiled])
     assert {name for name in shared if stored[name] > 1} == set()
+    assert "rng" not in shared  # a generator changes with every use
 
 
 def test_figures_follow_their_controls(kernel):

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ..checks import Array, NeighborhoodError, Refusal, check_d, check_float, check_int
 from ..graph import Graph, as_graph, connected_graph
-from ..numerics.batches import equal_rows
+from ..numerics.batches import ZERO, equal_rows
 from ..numerics.eigen import bottom_eigenvectors, signs, top_singular_vectors
 from .lle import MixtureEmbedding
 from .pca import Projection, mean_of
@@ -18,7 +18,8 @@ from .units import in_safe_units
 Width = float | Literal["local"] | None
 FAINTEST = 1e-12   # the least weight of an edge, so that no point comes loose by rounding
 LOCAL_SUM = 2.3    # what UMAP gives a point with five neighbours, log₂ 5, kept at every K
-NARROWEST = 0.05   # of a neighbourhood's radius, or a few near copies would hold only each other
+NARROWEST = 0.05   # of the largest gap, or a few near copies would hold only each other
+LEAST_GAP = 1e-3   # of the radius, so that rounding is not magnified where all neighbours tie
 NEWTON_STEPS = 10  # enough to find a local width to within rounding
 
 
@@ -97,7 +98,8 @@ def affinities(graph: Graph, sigma: Width = None) -> sparse.csr_array:
 
 def local_weights(lengths: Array) -> Array:
     """exp(−(length − nearest) / σ) for each row (b, K), with the σ that makes it sum to 2.3."""
-    gaps = (lengths - lengths.min(axis=1, keepdims=True)) / lengths.max(axis=1, keepdims=True)
+    gaps = lengths - lengths.min(axis=1, keepdims=True)
+    gaps /= np.maximum(gaps, LEAST_GAP * lengths).max(axis=1, keepdims=True)
     rate = np.zeros(len(gaps))  # 1 / σ. The log of the sum is convex in it: no step overshoots
     for _ in range(NEWTON_STEPS):
         weights = np.exp(-rate[:, None] * gaps)
@@ -170,6 +172,7 @@ def lpp(
 
 @in_safe_units(-1)
 def _whitening(X: Array) -> Array:
-    """The map (m × rank) that makes the columns of X orthonormal."""
+    """The map (m × rank) that makes the columns of X orthonormal, whatever their scales."""
     squares, axes = top_singular_vectors(X, min(X.shape))
-    return axes[:, squares > 0] / np.sqrt(squares[squares > 0])
+    real = squares > ZERO * (X * X).sum(axis=0) @ axes**2  # and not columns that all but cancel
+    return axes[:, real] / np.sqrt(squares[real])

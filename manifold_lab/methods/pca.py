@@ -38,9 +38,9 @@ def pca(X: ArrayLike, d: int = 2) -> Projection:
 def principal_components(X: Array, d: int, source: Source | None = None) -> Projection:
     """PCA of points that have been checked. Axes that the data does not have are zero."""
     mean = mean_of(X)
-    centred = X - mean                             # 1. move the mean to the origin
-    variances, axes = _principal_axes(centred, d)  # 2. top eigenvectors of XᵀX / (N − 1)
-    Y = centred @ axes                             # 3. project
+    centred = X - mean                                   # 1. move the mean to the origin
+    variances, axes = _principal_axes(centred, mean, d)  # 2. top eigenvectors of XᵀX / (N − 1)
+    Y = centred @ axes                                   # 3. project
     flip = signs(Y, X)
     return Projection(Y * flip, variances, mean, axes * flip, source=source or Source())
 
@@ -52,6 +52,8 @@ def mean_of(X: Array, weights: Array | None = None) -> Array:
 
 
 @in_safe_units(2, 0)
-def _principal_axes(centred: Array, d: int) -> tuple[Array, Array]:
+def _principal_axes(centred: Array, mean: Array, d: int) -> tuple[Array, Array]:
     squares, axes = top_singular_vectors(centred, d)
-    return squares / max(len(centred) - 1, 1), axes
+    variances = squares / max(len(centred) - 1, 1)
+    real = np.sqrt(variances) > np.spacing(np.abs(mean)) @ axes**2  # more than X's last digit
+    return np.where(real, variances, 0), np.where(real, axes, 0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import Array
+from ..checks import Array, warn
 from ..graph import Graph, first_rows
 from ..numerics.batches import equal_rows
 from ..numerics.eigen import signs
@@ -36,7 +36,11 @@ class Embedding:
         import pandas as pd
 
         names = [f"y{axis + 1}" for axis in range(self.Y.shape[1])]
-        return pd.DataFrame(self.Y, index=self.source.index, columns=names, copy=True)
+        frame = pd.DataFrame(self.Y, index=self.source.index, columns=names, copy=True)
+        if not frame.index.is_unique:
+            warn("Row labels repeat, so a join would multiply the rows. Embed "
+                 "frame.reset_index(drop=True), and join to that.")
+        return frame
 
     def transform(self, X_new: ArrayLike) -> Array:
         """Coordinates (new × d) for points that were not in the input."""

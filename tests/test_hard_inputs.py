@@ -5,6 +5,7 @@ The test settings turn any RuntimeWarning, and any EmbeddingWarning not asked fo
 
 import re
 import tracemalloc
+import warnings
 from functools import cache
 
 import numpy as np
@@ -16,7 +17,7 @@ from scipy.sparse.csgraph import dijkstra
 import manifold_lab as ml
 
 TANGENT = [ml.ltsa, ml.hessian_lle, ml.modified_lle]
-SCALED = [ml.pca, ml.mds, ml.isomap, ml.landmark_isomap]  # their Y is in the units of X
+SCALED = [entry.function for entry in ml.METHODS.values() if entry.keeps_distances]
 
 
 def run(method, X, **options):
@@ -31,6 +32,12 @@ def rotation(columns, into):
 @pytest.fixture(scope="module")
 def clean(roll):
     return cache(lambda method: run(method, roll))
+
+
+@pytest.fixture(params=[n for n, m in ml.METHODS.items() if m.takes("k") and not m.takes_pieces])
+def joint_method(request):
+    """Each method that needs its graph in one piece."""
+    return ml.METHODS[request.param].function
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +56,7 @@ def test_equal_rows_are_refused(method):
         method(np.full((50, 3), 0.1))
 
 
-@pytest.mark.parametrize("method", TANGENT)
+@pytest.mark.parametrize("method", [*TANGENT, ml.unfold])
 def test_a_point_that_is_nobodys_neighbour_is_unrolled_with_the_rest(method, roll):
     edge = roll.X[:, 1].argmax()
     result = run(method, np.vstack([roll.X, roll.X[edge] + [0, 7, 0]]))
@@ -84,28 +91,34 @@ def test_the_heat_kernel_leaves_an_outlier_no_zero_degree(roll, normalized):
 
 
 @pytest.mark.parametrize("count", [2, 3])
-def test_clumps_are_refused_with_their_sizes_and_the_cure(graph_method, sheet, count):
+def test_clumps_are_refused_with_their_sizes_and_the_cure(joint_method, sheet, count):
     X = np.vstack([sheet[: 60 - 10 * i] + 30 * i for i in range(count)])
     with pytest.raises(ml.NeighborhoodError, match=rf"{count} pieces \(sizes 60, 50") as error:
-        graph_method(X)
+        joint_method(X)
     assert "least K that joins them is 50" in str(error.value)
     assert "embed_pieces" in str(error.value)
 
 
-def test_k_of_one_and_a_tiny_radius_are_refused_with_the_cure(graph_method, sheet):
+def test_tsne_keeps_clumps_apart(sheet):
+    Y = ml.tsne(np.vstack([sheet[:60] + 30 * i for i in range(3)])).Y
+    i, j = ml.knn_graph(Y, 5).lengths.nonzero()
+    assert np.array_equal(i // 60, j // 60)
+
+
+def test_k_of_one_and_a_tiny_radius_are_refused_with_the_cure(joint_method, sheet):
     with pytest.raises(ml.NeighborhoodError, match="least K that joins"):
-        graph_method(sheet, k=1)
+        joint_method(sheet, k=1)
     with pytest.raises(ml.NeighborhoodError, match="300 pieces.*least radius that joins"):
-        graph_method(ml.radius_graph(sheet, 1e-6))
+        joint_method(ml.radius_graph(sheet, 1e-6))
 
 
-def test_iris_is_in_two_pieces_until_the_advised_k(graph_method, data_file):
+def test_iris_is_in_two_pieces_until_the_advised_k(joint_method, data_file):
     X = pd.read_csv(data_file("iris.csv")).iloc[:, :4]
     with pytest.raises(ml.NeighborhoodError, match="2 pieces") as error:
-        graph_method(X)
+        joint_method(X)
     k = int(re.search(r"joins them is (\d+)", str(error.value))[1])
     assert (ml.knn_graph(X, k - 1).n_pieces, ml.knn_graph(X, k).n_pieces) == (2, 1)
-    assert ml.embed_pieces(graph_method, X).Y.shape == (150, 2)
+    assert ml.embed_pieces(joint_method, X).Y.shape == (150, 2)
 
 
 @pytest.mark.parametrize("k", [4, 5])
@@ -120,6 +133,7 @@ def test_closed_groups_are_refused_or_explained_by_lle(roll, k):
     with pytest.warns(ml.EmbeddingWarning, match=f"{c} groups.*which group"):
         result = ml.lle(graph, d=c - 1)
     assert np.abs(M @ result.Y).max() < 1e-7
+    assert ml.truth_error(ml.lle(roll, k=10).Y, roll.truth[:, 0]) < 0.05  # the cure: a larger K
 
 
 @pytest.mark.parametrize("k", [300, 301, 0, -1, 2.5, True, "12"])
@@ -134,7 +148,7 @@ def test_an_impossible_d_is_refused_with_the_range(method, sheet, d):
         method(sheet[:100], d=d)
 
 
-@pytest.mark.parametrize("method", [ml.pca, ml.lpp, *TANGENT])
+@pytest.mark.parametrize("method", [ml.pca, ml.lpp, ml.unfold, *TANGENT])
 def test_d_above_the_ambient_dimension_is_refused_where_it_has_no_meaning(method, sheet):
     with pytest.raises(ValueError, match="d=4.*from 1 to 3"):
         method(sheet, d=4)
@@ -150,10 +164,10 @@ def test_isomap_on_the_complete_graph_is_pca(sheet, same):
     same(ml.isomap(sheet, k=299).Y, ml.pca(sheet).Y)
 
 
-@pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.lpp, *TANGENT])
+@pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.lpp, ml.unfold, *TANGENT])
 def test_a_flat_sheet_gives_an_affine_image_of_itself(method, flat):
     Y = run(method, flat @ rotation(2, 3) + 5).Y
-    assert ml.truth_error(Y, flat) < (1e-4 if method is ml.modified_lle else 1e-15)
+    assert ml.truth_error(Y, flat) < (1e-4 if method in (ml.modified_lle, ml.unfold) else 1e-15)
     if method is not ml.lpp:  # whose inner product is weighted by degree
         Q = np.column_stack([np.ones(len(Y)), Y])
         Q /= np.linalg.norm(Q, axis=0)
@@ -202,6 +216,50 @@ def test_a_far_origin_does_not_matter(method, columns, roll, clean, same):
     same(result.Y, clean(method).Y, 1e-4)
     new = roll.X[:20] + 0.1
     same(result.transform(new @ rotation(3, columns) + 1e8), clean(method).transform(new), 1e-4)
+
+
+@pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.lpp])
+def test_rounding_far_from_the_origin_is_no_axis(method):
+    X = np.outer(np.arange(100) + np.random.default_rng(0).random(100), [0.1, 0.2, 0.3]) + 1e8
+    assert not run(method, X).Y[:, 1].any()
+
+
+@pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.lpp])
+def test_a_huge_column_does_not_hide_the_small_ones(method, same):
+    X = np.random.default_rng(0).normal([5e9, 70, 2.5], [1e9, 8, 1], (500, 3))
+    result = run(method, X, d=3)
+    assert ml.truth_error(result.Y / result.Y.std(axis=0), X / X.std(axis=0)) < 1e-9
+    if method is not ml.lpp:
+        same(result.Y.std(axis=0) / X.std(axis=0), np.ones(3), 0.01)
+
+
+@pytest.mark.parametrize("cell", [999_999_999, 1e10])
+@pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.isomap, ml.landmark_isomap])
+def test_one_huge_cell_takes_one_axis_and_leaves_the_next(method, cell, roll):
+    def second_axis(value):
+        with pytest.warns(ml.EmbeddingWarning, match="row 1000"):
+            result = run(method, np.vstack([roll.X, [value, 10, 0]]))
+        return np.r_[result.Y[:1000, 1], result.transform(roll.X[:50] + 0.1)[:, 1]]
+
+    huge, large = second_axis(cell), second_axis(1e5)
+    assert huge.std() == pytest.approx(large.std(), rel=0.01)
+    assert ml.truth_error(huge[:, None], large) < 1e-3
+
+
+def test_a_huge_constant_column_changes_nothing(method, sheet, same):
+    result, plain = run(method, np.c_[sheet, np.full(300, 1.7e18)]), run(method, sheet)
+    same(result.Y, plain.Y, 1e-5)
+    new = sheet[:9] + 0.05
+    same(result.transform(np.c_[new, np.full(9, 1.7e18)]), plain.transform(new), 1e-5)
+
+
+@pytest.mark.parametrize("method", TANGENT)
+def test_sparse_binary_rows_are_refused_with_a_cure_that_works(method):
+    X = (np.random.default_rng(0).random((300, 600)).argsort() < 3).astype(float)
+    with pytest.raises(ml.NeighborhoodError, match="tied.*pca"):
+        method(X)
+    with warnings.catch_warnings(action="ignore", category=ml.EmbeddingWarning):
+        assert np.linalg.matrix_rank(method(ml.pca(X, 5).Y).Y) == 2
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
@@ -256,7 +314,9 @@ def test_more_features_than_points_give_finite_output(method):
         (np.arange(20), r"shape \(20,\)"),
         (np.ones((20, 4, 4)), r"shape \(20, 4, 4\).*reshape"),
         (np.empty((0, 3)), r"shape \(0, 3\)"),
-        (sparse.eye_array(20), "toarray"),
+        (sparse.eye_array(20, 30), "toarray"),
+        (sparse.eye_array(20, k=1), "neighbour matrix"),
+        (np.abs(np.arange(20) - np.arange(20)[:, None]), "table of distances"),
         ("points.csv", "table of numbers; got str"),
     ],
 )
@@ -271,6 +331,7 @@ def test_a_dense_matrix_past_the_limit_is_refused_before_it_is_allocated():
     calls = [
         lambda: ml.isomap(graph),
         lambda: ml.geodesic_distances(graph),
+        lambda: ml.isomap(X),
         lambda: ml.kernel_pca(X),
         lambda: ml.mds(X).D,
         lambda: ml.mds(distances=np.broadcast_to(np.uint8(1), (20_001, 20_001))),

@@ -77,5 +77,5 @@ def test_no_method_touches_its_input_or_the_global_generator(method, sheet):
     placed = result.transform(sheet[:5] + 0.1)
     assert np.array_equal(X, sheet)
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
-    X[:] = 0  # nor does the result depend on what becomes of X
+    X[:] = result.Y[:] = 0  # nor does the result depend on what becomes of X, or of its own Y
     assert np.array_equal(result.transform(sheet[:5] + 0.1), placed)

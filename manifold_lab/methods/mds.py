@@ -102,7 +102,7 @@ def _straight_distances(X: Array) -> Array:
 def _as_square(distances: ArrayLike) -> Array:
     """The distances themselves, uncopied, if they are finite and look square and symmetric."""
     D = np.asarray(distances, dtype=float)
-    if D.ndim == 2 and np.array_equal(D[0], D[:, 0]) and D[0, 0] == 0 and np.isfinite(D.max()):
+    if D.ndim == 2 and np.array_equal(D[0], D[:, 0]) and D[0, 0] == 0 and np.isfinite(D.sum()):
         return D
     if np.isinf(D).any():
         raise Refusal(

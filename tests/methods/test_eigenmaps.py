@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from scipy import linalg
+from scipy import linalg, optimize
 from scipy.spatial.distance import cdist
 from sklearn.manifold import SpectralEmbedding
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 
 import manifold_lab as ml
 
@@ -65,3 +67,35 @@ def test_lpp_solves_he_and_niyogis_problem(sheet, sigma, same):
 def test_a_heat_kernel_that_leaves_no_weight_is_refused(method, sheet):
     with pytest.raises(ml.NeighborhoodError, match="sigma=0.001.*median edge"):
         method(sheet, sigma=0.001)
+    for cure in (np.median(ml.knn_graph(sheet).undirected.data), "local"):
+        assert method(sheet, sigma=cure).degrees.min() > 0.01
+    with pytest.raises(ValueError, match="sigma='auto'.*local"):
+        method(sheet, sigma="auto")
+
+
+@pytest.mark.parametrize("radius", [None, 5])
+def test_local_widths_give_every_point_the_same_total(radius, same):
+    X = np.random.default_rng(0).normal(size=(100, 10))
+    graph = ml.radius_graph(X, radius) if radius else ml.knn_graph(X, 6)
+    P = np.zeros((100, 100))
+    for i in range(100):
+        gaps = cdist(X[[i]], X[graph.neighbors(i)])[0]
+        gaps -= gaps[0]
+        sigma = optimize.brentq(lambda s, g: np.exp(-g / s).sum() - 2.3, 1e-9, 1e9, args=gaps)
+        P[i, graph.neighbors(i)] = np.exp(-gaps / max(sigma, 0.05 * gaps[-1]))
+    same(ml.affinities(graph, "local").toarray(), P + P.T - P * P.T, 1e-9)
+
+
+@pytest.mark.parametrize("k", [2, 4, 12])
+def test_local_widths_do_not_magnify_the_rounding_in_ties(grid, k, same):
+    W, moved = (ml.affinities(ml.knn_graph(X, k), "local") for X in (grid, grid * 1e160 / 3))
+    same(moved.toarray(), W.toarray(), 1e-9)
+    assert W.data.min() > 1e-9
+
+
+def test_local_widths_keep_the_usps_digits_apart_at_a_large_k(data_file):
+    data_file("zip.train.gz"), data_file("zip.test.gz")
+    digits = ml.usps()
+    Y = ml.laplacian_eigenmaps(digits, 25, 10, sigma="local", normalized=True).Y
+    folds = PredefinedSplit(np.random.default_rng(0).permutation(len(Y)) % 10)
+    assert cross_val_score(KNeighborsClassifier(5), Y, digits.color, cv=folds).mean() >= 0.957

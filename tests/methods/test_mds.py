@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.decomposition import KernelPCA
 
 import manifold_lab as ml
@@ -56,3 +56,29 @@ def test_mds_takes_points_or_distances_and_notices_a_mix_up(sheet):
             ml.mds(**arguments)
     with pytest.raises(ValueError, match="distances="):
         ml.mds(D)
+
+
+@pytest.mark.parametrize("form", [squareform, np.triu, np.tril])
+def test_a_triangle_or_pdists_vector_is_the_whole_table(sheet, form, same):
+    D = squareform(pdist(sheet))
+    same(ml.mds(distances=form(D)).Y, ml.pca(sheet).Y)
+    same(ml.classical_scaling(form(D))[1], ml.pca(sheet).Y)
+
+
+@pytest.mark.parametrize("unit", [1, 1e160])
+def test_the_callers_distances_are_neither_written_to_nor_kept(sheet, unit, same):
+    D = cdist(sheet, sheet) * unit
+    D.flags.writeable = False
+    same(ml.classical_scaling(D=D, d=2)[1] / unit, ml.pca(sheet).Y)
+    assert not np.shares_memory(ml.mds(distances=D).D, D)
+
+
+@pytest.mark.parametrize("where", [(0, 5), (7, 5)])
+@pytest.mark.parametrize(
+    ("value", "message"), [(np.inf, "in pieces"), (-np.inf, "inf"), (np.nan, "is nan")]
+)
+def test_classical_scaling_refuses_what_is_not_finite(sheet, where, value, message):
+    D = cdist(sheet, sheet)
+    D[where] = D[where[::-1]] = value
+    with pytest.raises(ValueError, match=message):
+        ml.classical_scaling(D)

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 import manifold_lab as ml
 
@@ -72,3 +72,13 @@ def test_the_layout_does_not_depend_on_row_order_or_units(clumps, same):
 def test_embed_pieces_needs_a_graph_method(method, message, clumps):
     with pytest.raises(ValueError, match=message):
         ml.embed_pieces(method, clumps)
+
+
+@pytest.mark.parametrize("method", [ml.isomap, ml.laplacian_eigenmaps])
+def test_pieces_of_a_graph_of_distances_have_their_true_sizes(method, sheet):
+    X = np.vstack([[[9, 9, 9], [9.3, 9, 9], [9, 9.4, 9], [-9, 0, 0]], sheet, sheet[:2]])
+    result = ml.embed_pieces(method, ml.radius_graph(distances=cdist(X, X), radius=0.7))
+    assert pdist(result.Y[:3]) == pytest.approx(pdist(X[:3]))
+    assert result.Y[4:].var(axis=0).sum() == pytest.approx(ml.isomap(sheet).Y.var(0).sum(), rel=0.1)
+    assert np.array_equal(result.transform(cdist(X, X)), result.Y)
+    assert_apart(result)

@@ -3,8 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 
 import manifold_lab as ml
+
+BY_DISTANCES = [ml.isomap, ml.landmark_isomap, ml.laplacian_eigenmaps, ml.diffusion_map]
+
+
+@pytest.fixture(scope="module")
+def table(sheet):
+    return pd.DataFrame(sheet * [1, 20, 300], [f"r{i}" for i in range(300)], ["a", "b", "c"])
 
 
 def test_a_result_has_an_eigenvalue_for_each_column_and_a_short_summary(method, sheet):
@@ -70,3 +78,56 @@ def test_the_smallest_data_gets_an_answer_or_a_reason(graph_method, sheet, n):
                 assert "groups of points" in str(warning)
             else:
                 assert Y.shape == (n, d) and np.isfinite(Y).all()
+
+
+def test_a_result_joins_its_table_and_reads_new_rows_as_it_read_the_old(method, table, same):
+    gappy = table.copy()
+    gappy.loc["r3", "b"] = np.nan
+    with pytest.warns(ml.EmbeddingWarning):
+        result = method(ml.Dataset.from_table(gappy))
+    frame = result.to_frame()
+    assert list(frame.columns) == ["y1", "y2"] and frame.index.equals(table.index.drop("r3"))
+    assert np.array_equal(frame, result.Y) and not np.shares_memory(frame.to_numpy(), result.Y)
+    same(result.transform(table.loc[["r9", "r5"], ::-1]), frame.loc[["r9", "r5"]].to_numpy(), 1e-9)
+
+
+def test_pieces_and_distances_keep_their_labels(table, sheet):
+    D = pd.DataFrame(cdist(sheet, sheet), table.index, table.index)
+    pieces = ml.embed_pieces(ml.lle, pd.DataFrame(sheet + 30 * (sheet[:, :1] > 0), table.index))
+    for result in (ml.mds(distances=D), ml.isomap(ml.knn_graph(distances=D))):
+        assert result.to_frame().index.equals(table.index)
+        assert np.array_equal(result.transform(D.iloc[:5, ::-1]), result.Y[:5])
+    assert pieces.to_frame().index.equals(table.index)
+    assert pieces.parts[1].to_frame().index.equals(table.index[pieces.members[1]])
+
+
+def test_an_array_has_its_row_numbers_as_labels():
+    assert list(ml.Embedding(np.eye(3), np.ones(3)).to_frame().index) == [0, 1, 2]
+
+
+def test_repeated_labels_are_pointed_out_with_a_cure_that_works(table):
+    table = table.set_axis([0, 1] * 150)
+    with pytest.warns(ml.EmbeddingWarning, match="reset_index"):
+        ml.pca(table).to_frame()
+    table = table.reset_index(drop=True)
+    assert len(table.join(ml.pca(table).to_frame())) == 300
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "cosine"])
+@pytest.mark.parametrize("method", BY_DISTANCES)
+def test_a_metric_and_its_distances_give_one_answer(method, metric, sheet, same):
+    X, new = np.r_[sheet, sheet[:5]] + [9, 0, 0], ml.s_curve(40, seed=5).X + [9, 0, 0]
+    options = {"landmarks": 300} if method is ml.landmark_isomap else {}
+    measured = method(ml.knn_graph(X, metric=metric), **options)
+    given = method(ml.knn_graph(distances=cdist(X, X, metric).round(14)), **options)
+    same(given.Y, measured.Y)
+    near_enough = 0.15 if metric == "euclidean" and hasattr(given, "L") else 1e-6  # no mixtures
+    same(given.transform(cdist(new, X, metric)), measured.transform(new), near_enough)
+
+
+def test_a_method_that_needs_coordinates_says_so_and_the_cure_works(graph_method, sheet, same):
+    D = cdist(sheet, sheet)
+    if graph_method not in (*BY_DISTANCES, ml.tsne):
+        with pytest.raises(ValueError, match=r"needs coordinates.*mds\(distances=D, d=10\)"):
+            graph_method(ml.knn_graph(distances=D))
+        same(graph_method(ml.mds(distances=D, d=10).Y).Y, graph_method(sheet).Y, 1e-4)

@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import manifold_lab as ml
@@ -53,6 +56,8 @@ def test_a_point_in_no_usable_patch_is_refused(method, grid):
     tail = [[-1, 0], [-2, 0], [-3, 0]]
     with pytest.raises(ml.NeighborhoodError, match="not determined"):
         method(ml.radius_graph(np.vstack([grid, tail]), 1.5))
+    cured = method(ml.radius_graph(np.vstack([grid, tail]), 3.5))
+    assert ml.truth_error(cured.Y, np.vstack([grid, tail])) < 1e-3
 
 
 def test_hessian_lle_is_not_determined_if_all_patches_are_the_same(sheet):
@@ -60,7 +65,17 @@ def test_hessian_lle_is_not_determined_if_all_patches_are_the_same(sheet):
         ml.hessian_lle(sheet[:140], k=139)
 
 
-def test_loosely_held_points_that_fill_an_axis_are_named():
-    with pytest.warns(ml.EmbeddingWarning, match=r"loosely held points \(row \d"):
-        result = ml.ltsa(ml.radius_graph(ml.swiss_roll(1000, seed=14), 3.5))
-    assert np.abs(result.Y).max() > 0.3
+def test_loosely_held_points_are_named_by_label_and_larger_neighbourhoods_hold_them():
+    X = pd.DataFrame(ml.swiss_roll(1000, seed=14).X, index=np.arange(5000, 6000))
+    with pytest.warns(ml.EmbeddingWarning, match="loosely held") as caught:
+        frame = ml.ltsa(ml.radius_graph(X, 3.5)).to_frame()
+    row = int(re.search(r"row (\d+)", str(caught[0].message))[1])
+    assert frame.loc[row].abs().max() > 0.2 > np.abs(ml.ltsa(ml.radius_graph(X, 4.5)).Y).max()
+
+
+@pytest.mark.parametrize("method", TANGENT)
+@pytest.mark.parametrize(("n", "k"), [(300, 2), (300, 3), (1000, 12), (9000, 12), ("random", 16)])
+def test_a_helix_unrolls_to_a_line(method, n, k):
+    t = np.random.default_rng(0).random(1000) if n == "random" else np.linspace(0, 1, n)
+    Y = method(np.c_[np.cos(6 * t), np.sin(6 * t), 3 * t], k=k, d=1).Y
+    assert ml.truth_error(Y, t) < 1e-3

@@ -11,8 +11,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial.distance import cdist
 
 import manifold_lab as ml
 
@@ -233,17 +234,23 @@ def test_a_huge_column_does_not_hide_the_small_ones(method, same):
         same(result.Y.std(axis=0) / X.std(axis=0), np.ones(3), 0.01)
 
 
-@pytest.mark.parametrize("cell", [999_999_999, 1e10])
+@pytest.mark.parametrize("cell", [999_999_999, 1e12])
 @pytest.mark.parametrize("method", [ml.pca, ml.mds, ml.isomap, ml.landmark_isomap])
-def test_one_huge_cell_takes_one_axis_and_leaves_the_next(method, cell, roll):
-    def second_axis(value):
-        with pytest.warns(ml.EmbeddingWarning, match="row 1000"):
-            result = run(method, np.vstack([roll.X, [value, 10, 0]]))
-        return np.r_[result.Y[:1000, 1], result.transform(roll.X[:50] + 0.1)[:, 1]]
-
-    huge, large = second_axis(cell), second_axis(1e5)
-    assert huge.std() == pytest.approx(large.std(), rel=0.01)
-    assert ml.truth_error(huge[:, None], large) < 1e-3
+def test_one_huge_cell_takes_one_axis_and_leaves_the_next(method, cell, roll, same):
+    with pytest.warns(ml.EmbeddingWarning, match="row 1000"):
+        result = run(method, np.vstack([roll.X, [cell, 10, 0]]))
+    # In the limit, the second axis is the roll's first, once the way to the outlier is taken out.
+    if method in (ml.pca, ml.mds):
+        D, way = cdist(roll.X, roll.X), roll.X[:, 0]
+    else:
+        D = ml.geodesic_distances(result.graph)
+        way = D[1000, :1000] - D[1000, 0]
+    Q = np.linalg.qr(np.column_stack([np.ones(1000), way]), "complete")[0][:, 2:]
+    values, V = linalg.eigh(-Q.T @ D[:1000, :1000] ** 2 @ Q / 2, subset_by_index=[997, 997])
+    expected, Y = Q @ V * np.sqrt(values), result.Y[:1000, 1:]
+    tolerance = 0.1 if method is ml.landmark_isomap else 1e-3
+    same(Y, expected, tolerance, up_to_sign=True)
+    same(result.transform(roll.X[:50] + 1e-3)[:, 1:], Y[:50], 1e-3)
 
 
 def test_a_huge_constant_column_changes_nothing(method, sheet, same):
@@ -256,10 +263,11 @@ def test_a_huge_constant_column_changes_nothing(method, sheet, same):
 @pytest.mark.parametrize("method", TANGENT)
 def test_sparse_binary_rows_are_refused_with_a_cure_that_works(method):
     X = (np.random.default_rng(0).random((300, 600)).argsort() < 3).astype(float)
-    with pytest.raises(ml.NeighborhoodError, match="tied.*pca"):
+    with pytest.raises(ml.NeighborhoodError, match="tied.*noise"):
         method(X)
+    noise = np.random.default_rng(0).normal(0, 1e-3, X.shape)
     with warnings.catch_warnings(action="ignore", category=ml.EmbeddingWarning):
-        assert np.linalg.matrix_rank(method(ml.pca(X, 5).Y).Y) == 2
+        assert np.linalg.matrix_rank(method(X + noise).Y) == 2
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])

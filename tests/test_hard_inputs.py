@@ -245,9 +245,10 @@ def test_one_huge_cell_takes_one_axis_and_leaves_the_next(method, cell, roll, sa
     else:
         D = ml.geodesic_distances(result.graph)
         way = D[1000, :1000] - D[1000, 0]
-    Q = np.linalg.qr(np.column_stack([np.ones(1000), way]), "complete")[0][:, 2:]
-    values, V = linalg.eigh(-Q.T @ D[:1000, :1000] ** 2 @ Q / 2, subset_by_index=[997, 997])
-    expected, Y = Q @ V * np.sqrt(values), result.Y[:1000, 1:]
+    way = way - way.mean()
+    B = ml.gram_matrix(D[:1000, :1000]) - np.outer(way, way)
+    values, V = linalg.eigh(B, subset_by_index=[999, 999])
+    expected, Y = V * np.sqrt(values), result.Y[:1000, 1:]
     tolerance = 0.1 if method is ml.landmark_isomap else 1e-3
     same(Y, expected, tolerance, up_to_sign=True)
     same(result.transform(roll.X[:50] + 1e-3)[:, 1:], Y[:50], 1e-3)

@@ -12,7 +12,7 @@ from ..checks import Array, Refusal, listing, warn
 MISSING = "missing"  # the class of a row that has no label
 FEW = 20  # so few different whole numbers are classes, whatever they are
 MOST_IDENTITIES = 100  # more colours than this cannot be told apart
-YEARS = range(1800, 2101)
+YEARS = range(1600, 2101)
 DATE = r"\d\d?[-/.]\w+[-/.]\d\d|.*\b(1[89]|20)\d\d\b"  # only such text is tried as a date
 SHORT_DATES = ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%b %Y"]  # pandas cannot guess these
 

@@ -128,7 +128,11 @@ def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], di
     counts, n_rows = filled.sum(axis=0), filled.any(axis=1).sum()
     check_header(table.columns[numeric & (counts > 0)])
     whole = ((X == np.rint(X)) | np.isnan(X)).all(axis=0)
-    integers = dict(zip(np.flatnonzero(numeric)[whole], X.T[whole], strict=True))
+    integers = zip(np.flatnonzero(numeric)[whole], X.T[whole], strict=True)
+    counters = {i: values for i, values in integers if _numbers_the_rows(values, names[i])}
+    shuffled = {i for i, values in counters.items() if not (np.diff(values) >= 0).all()}
+    ranks = {i for i in shuffled if not re.fullmatch(IDENTIFIER, names[i])}
+    row_numbers = set(counters) - (ranks if len(ranks) > 2 else set())  # so many are rankings
 
     used, left_out = [], dict[str, Any]()
     for i, name in enumerate(names):
@@ -140,7 +144,7 @@ def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], di
             if table.iloc[:, i].dtype == "string":
                 check_text(table.iloc[:, i])
             left_out.setdefault("text columns", []).append(name)
-        elif i in integers and _numbers_the_rows(integers[i], name):
+        elif i in row_numbers:
             left_out.setdefault("row numbers", []).append(name)
         else:
             used.append(i)

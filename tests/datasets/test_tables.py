@@ -269,6 +269,11 @@ def test_sorted_measurements_are_not_row_numbers(values):
     assert from_table(LONG[: len(values)].assign(X=values)).columns == [*"abc", "X"]
 
 
+def test_a_table_of_ranks_loses_only_its_row_numbers():
+    with pytest.warns(ml.EmbeddingWarning, match=r"row numbers \(n\)"):
+        assert from_table(LONG.rank().assign(n=range(N))).columns == list("abc")
+
+
 def test_columns_must_exist_and_hold_numbers():
     for columns, message in [(["mass", "wing"], "'wing'.*length"), (["kind"], "'kind' holds no")]:
         with pytest.raises(Refusal, match=message):

@@ -1,36 +1,35 @@
 """Whole figures, for scripts and for lessons. Each function returns a matplotlib Figure."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..checks import as_coordinates, as_points, listing
+from ..checks import Refusal, as_coordinates, listing
 from ..datasets.catalog import as_dataset
 from ..datasets.dataset import Dataset
 from ..methods.result import Embedding
-from ..methods.table import METHODS
+from ..views.clouds import with_thumbnails
+from ..views.colors import row_colors
+from ..views.frame import CLASSIC, PANELS, Panel, in_rows, view_of
+from ..views.marks import Frame
+from ..views.matrices import matrix_view
 from ..views.own import as_methods
-from ..views.scene import SUMMARIES, Scene, with_warnings
-from .cloud import CAMERA, Camera
-from .images import draw_matrix, draw_thumbnails, grey_pictures
-from .panels import Drawn, Panel, colors, input_panel, method_panel
-from .sheet import WIDTH, Sheet, as_panel, in_rows
+from ..views.rows import pictures_of
+from ..views.scene import PARAMETERS, Scene
+from .own import as_panels
+from .sheet import WIDTH, blank_sheet, draw_cell, still
 from .style import new_figure
-
-CLASSIC = ("isomap", "lle", "laplacian_eigenmaps")
 
 
 def panels(data: Any, names: Sequence[Any], *, color: Any = None, **settings: Any) -> Figure:
     """The still form of `live`: the same panels, under fixed settings such as k=12, d=2."""
-    shown = [as_panel(name) for name in names]
-    scene = _scene(as_dataset(data, color), shown, settings)
-    return still(in_rows(shown), [scene] * len(shown))
+    shown = as_panels(names)
+    return still(in_rows(shown), _scene(as_dataset(data, color), shown, settings))
 
 
 def overview(data: Any, methods: Any = CLASSIC, **settings: Any) -> Figure:
@@ -41,13 +40,14 @@ def overview(data: Any, methods: Any = CLASSIC, **settings: Any) -> Figure:
 def compare(data: Any, methods: Any = CLASSIC, ks: Sequence[int] = (), **settings: Any) -> Figure:
     """A grid with a column for each method, and a row for each K or for each of a list of data."""
     several = isinstance(data, list | tuple) and isinstance(data[0], Dataset | str)
-    row = [as_panel("input")] * several + [method_panel(m) for m in as_methods(methods)]
+    row = as_panels(["input", *as_methods(methods)] if several else as_methods(methods))
+    color = settings.pop("color", None)
     scenes = [
         _scene(dataset, row, settings | k)
-        for dataset in map(as_dataset, data if several else [data])
-        for k in [{"k": k} for k in ks] or [{}]
+        for dataset in [as_dataset(one, color) for one in (data if several else [data])]
+        for k in [{"k": k} for k in dict.fromkeys(ks)] or [{}]
     ]
-    return still([row] * len(scenes), [scene for scene in scenes for _ in row])
+    return still([row] * len(scenes), scenes)
 
 
 def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: Any) -> Figure:
@@ -55,95 +55,58 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
 
     If `color` is a Dataset of pictures, thumbnails=True draws them on the points.
     """
+    frames, shades = [], color
+    for title, P in (clouds if isinstance(clouds, Mapping) else {"": clouds}).items():
+        shades = P if isinstance(P, Dataset) and color is None else shades
+        data = Dataset(as_coordinates(P.Y if isinstance(P, Embedding) else P, "X"))
+        if isinstance(shades, Dataset) and len(shades) == len(data):
+            painted = shades
+        else:
+            painted = as_dataset(data, color.X[:, 0] if isinstance(color, Dataset) else color)
+        scene = _scene(data, [], settings)
+        view = view_of(PANELS["input"], scene)
+        view = with_thumbnails(view, painted) if scene.thumbnails else view
+        view = replace(view, title=str(title), caption=view.caption if data.X.shape[1] > 3 else "")
+        frames.append(Frame((view,), *row_colors(painted, scene.color_by), ()))
+    height = 5.5 if len(frames) == 1 and settings.get("thumbnails") else 0
+    figure, boxes = blank_sheet(in_rows(frames), frames, height=height)
+    for box, frame in zip(boxes, frames, strict=True):
+        draw_cell(figure, box, frame.views[0], frame.colors)
+    return figure
 
-    def draw(title: str, ax: Axes, scene: Scene, camera: Camera) -> Drawn:
-        drawn = input_panel(ax, scene, camera)
-        if scene.thumbnails and isinstance(color, Dataset) and drawn.cloud:
-            draw_thumbnails(drawn.cloud, color, colors(scene)[0])
-        return Drawn(title, drawn.caption * (scene.data.X.shape[1] > 3), drawn.cloud)
 
-    named = clouds if isinstance(clouds, Mapping) else {"": clouds}
-    shades: Any = color.color if isinstance(color, Dataset) else color
-    scenes, shown = [], []
-    for title, P in named.items():
-        if isinstance(P, Dataset) and color is None:
-            shades = P.color
-        P = as_coordinates(P.Y if isinstance(P, Embedding) else P, "X")
-        fits = color is not None or np.shape(shades) == (len(P),)
-        scenes.append(Scene.of(as_dataset(P, shades if fits else None), **settings))
-        shown.append(Panel(title, partial(draw, title)))
-    large = len(shown) == 1 and scenes[0].thumbnails
-    return draw_sheet(in_rows(shown), scenes, height=5.5 * large).figure
+def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure:
+    """Draw square matrices, given as {title: matrix}, with rows and columns in the given order.
 
-
-def matrices(named: Mapping[str, Any], order: ArrayLike | None = None) -> Figure:
-    """Draw square matrices, given as {title: matrix}, with rows and columns in the given order."""
-
-    def draw(title: str, ax: Axes, *_: Any) -> Drawn:
-        M = named[title]
-        draw_matrix(ax, M, order)
+    Red is positive and blue negative. With no negative entry, a dense one runs from dark to light.
+    """
+    figure, boxes = blank_sheet(in_rows(list(named)))
+    for box, (title, M) in zip(boxes, named.items(), strict=True):
         values = M.data if sparse.issparse(M) else np.asarray(M)[np.isfinite(M)]
-        return Drawn(title, f"entries from {values.min():.4g} to {values.max():.4g}")
-
-    sheet = Sheet(in_rows([Panel(title, partial(draw, title)) for title in named]), {})
-    for cell in sheet.cells:
-        cell.draw(None)  # type: ignore[arg-type]
-    return sheet.figure
+        caption = f"entries from {values.min():.4g} to {values.max():.4g}" if len(values) else ""
+        draw_cell(figure, box, matrix_view(M, order, str(title), caption))
+    return figure
 
 
 def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> Figure:
     """Show rows of picture data side by side: the first 40, unless given."""
-    grey = grey_pictures(data, np.arange(min(40, len(data))) if rows is None else np.ravel(rows))
-    grey = np.pad(grey, [(0, 0), (1, 1), (1, 1)], constant_values=0.85)
-    grey = np.pad(grey, [(0, -len(grey) % across), (0, 0), (0, 0)], constant_values=1)
+    if (pictures := pictures_of(data)) is None:
+        raise Refusal(f"The rows of {data.name} are not pictures: it has no image_shape.")
+    grey = pictures[:40] if rows is None else pictures[np.ravel(rows)]
+    grey = np.pad(grey, [(0, 0), (1, 1), (1, 1)], constant_values=217)
+    grey = np.pad(grey, [(0, -len(grey) % across), (0, 0), (0, 0)], constant_values=255)
     image = np.block([list(grey[start : start + across]) for start in range(0, len(grey), across)])
     figure = new_figure(WIDTH, WIDTH * image.shape[0] / image.shape[1], layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
-    ax.imshow(image, cmap="gray", vmin=0, vmax=1, interpolation="nearest")
+    ax.imshow(image, cmap="gray", vmin=0, vmax=255, interpolation="nearest")
     ax.set_axis_off()
     return figure
 
 
-def still(
-    rows: Sequence[Sequence[Panel]], scenes: Sequence[Scene], footer: str = "", **options: Any
-) -> Figure:
-    """The drawn sheet's figure, with all the notes underneath."""
-    sheet = draw_sheet(rows, scenes, **options)
-    notes = [note for scene in scenes for note in data_notes(scene.data)] + sheet.notes
-    return sheet.with_footer(dict.fromkeys([*notes, footer]))
-
-
-def draw_sheet(
-    rows: Sequence[Sequence[Panel]],
-    scenes: Sequence[Scene],
-    cameras: Sequence[Camera] = (),
-    height: float = 0,
-) -> Sheet:
-    """Draw each panel with its own scene."""
-    legends = [colors(scene)[1] for scene in scenes]
-    shared = all(list(legend) == list(legends[0]) for legend in legends)
-    sheet = Sheet(rows, legends[0] if shared else {}, height)
-    for cell, scene, camera in zip(
-        sheet.cells, scenes, cameras or [CAMERA] * len(scenes), strict=True
-    ):
-        cell.draw(scene, camera)
-    return sheet
-
-
-def data_notes(data: Dataset) -> tuple[str, ...]:
-    """What was done to the data, and what is odd about it."""
-    odd = SUMMARIES.get(("notes", data), lambda: with_warnings(as_points, data.X)[1])
-    return (data.note, *odd) if data.note else odd
-
-
 def _scene(data: Dataset, shown: Sequence[Panel], settings: dict[str, Any]) -> Scene:
     scene = Scene.of(data, **settings)
-    methods = [*METHODS.values(), *[panel.method for panel in shown if panel.method]]
-    unknown = [
-        name
-        for name, _ in scene.parameters
-        if name not in ("mode", "stops") and not any(method.takes(name) for method in methods)
-    ]
-    if unknown and not any(panel.ticks for panel in shown):
-        raise ValueError(f"No panel has a setting called {listing(unknown)}.")
+    known = PARAMETERS.union(*(panel.method.defaults for panel in shown if panel.method))
+    unknown = [name for name, _ in scene.parameters if name not in known]
+    if unknown and not any(panel.draw for panel in shown):
+        raise Refusal(f"No panel has a setting called {listing(unknown)}.")
     return scene

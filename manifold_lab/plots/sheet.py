@@ -1,214 +1,185 @@
-"""Lay panels out on a figure. Live figures and still ones are both drawn by this."""
+"""Lay views out on a matplotlib figure, with their words, a key and notes."""
 
-import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, TransformedBbox
 
-from ..checks import Array, listing
-from ..methods.table import METHODS
-from ..views.own import as_methods
+from ..checks import Array, Refusal
+from ..views.frame import Panel, frame_of
+from ..views.marks import CAMERA, INK, MUTED, RED, ColorBar, Frame, Legend, View
+from ..views.own import users_code
 from ..views.scene import Scene
-from . import steps
-from .cloud import CAMERA, Camera, Cloud
-from .panels import Drawn, Panel, input_panel, method_panel, truth_panel
-from .style import INK, MUTED, RED, literal, new_figure
+from .draw import draw_view
+from .style import literal, new_figure
 
-WIDTH = 10.0  # inches
-PANELS: dict[str, Callable[[Axes, Scene, Camera], Drawn]] = {
-    "input": input_panel,
-    "truth": truth_panel,
-    **{name: partial(steps.matrix_panel, name) for name in ("D", "W", "A", "affinities", "L")},
-    "spectrum": steps.spectrum_panel,
-    "filling": steps.filling_panel,
-    "path": partial(steps.path_panel, "input"),
-    "flat_path": partial(steps.path_panel, "isomap"),
-    "weights": steps.weights_panel,
-    "mode": steps.mode_panel,
-    "curvature": steps.curvature_panel,
-}
+WIDTH = 10.0  # inches, as are all lengths here
+LINE, BAR = 0.18, 0.36  # the heights of a line of small text, and of a colour bar with its labels
+Box = Sequence[float]  # left, bottom, width and height
 
 
-def as_panel(panel: Any) -> Panel:
-    """A panel from its name, a method, or a function of (ax, scene) that draws on plain axes."""
-    if isinstance(panel, Panel):
-        return panel
-    if isinstance(panel, str) and panel not in METHODS:
-        if panel not in PANELS:
-            raise ValueError(f"{panel!r} is not one of {listing([*PANELS, *METHODS], 99)}.")
-        return Panel(panel, PANELS[panel])
-    if not (callable(panel) and next(iter(inspect.signature(panel).parameters), "") == "ax"):
-        return method_panel(as_methods(panel)[0])
-
-    def draw(ax: Axes, scene: Scene, camera: Camera) -> Drawn:
-        turned = {"camera": camera} if "camera" in inspect.signature(panel).parameters else {}
-        cloud = panel(ax, scene, **turned)
-        linked = isinstance(cloud, Cloud) and len(cloud.xy) == len(scene.data)
-        return Drawn(cloud=cloud if linked else None)
-
-    return Panel(getattr(panel, "__name__", "Your panel"), draw, ticks=True)
+def row_height(count: int) -> float:
+    """The height of each of so many rows of panels."""
+    return {1: 3.8, 2: 2.75}.get(count, 2.4)
 
 
-def in_rows(panels: Sequence[Panel]) -> list[list[Panel]]:
-    """Up to three panels share a row, and more are spread evenly over two rows, or beyond."""
-    if not panels:
-        raise ValueError("A figure needs at least one panel.")
-    count = 1 if len(panels) <= 3 else 2 if len(panels) <= 10 else -(-len(panels) // 5)
-    each = -(-len(panels) // count)
-    return [list(panels[start : start + each]) for start in range(0, len(panels), each)]
-
-
-class Cell:
-    """One panel's place on a figure: its axes, with a title above and a caption below."""
-
-    def __init__(self, figure: Figure, panel: Panel, box: Bbox) -> None:
-        self.panel, self.box, self.drawn = panel, box, Drawn()  # box is in inches
-        self.lines = 2 if box.width < 3.5 else 1  # of title, and of caption
-        left, bottom, right, top = 0.1, 0.14 + 0.15 * self.lines, 0.1, 0.16 + 0.18 * self.lines
-        if panel.ticks:
-            left, bottom, right, top = 0.75, 0.55, 0.2, 0.4
-        inner = Bbox(box.get_points() + [[left, bottom], [-right, -top]])
-        inches = figure.dpi_scale_trans
-        self.ax = figure.add_axes(inner.transformed(inches - figure.transFigure).bounds)
-        write: Any = partial(figure.text, transform=inches, ha="center", **literal())
-        x = box.x0 + box.width / 2
-        self.title = write(x, box.y1 - 0.1, "", color=INK, weight="bold", va="top")
-        self.caption = write(x, box.y0 + 0.08 + 0.15 * self.lines, "", color=MUTED, va="top")
-        self.reason = write(x, box.y0 + box.height / 2, "", color=RED, va="center", linespacing=1.3)
-
-    def draw(self, scene: Scene, camera: Camera = CAMERA) -> None:
-        """Replace what the cell shows. Settings that the panel cannot use leave the reason."""
-        self.clear()
+def still(
+    rows: Sequence[Sequence[Panel]],
+    scene: Scene | Sequence[Scene],
+    footer: str = "",
+    cameras: Sequence[tuple[float, float]] = (),
+    height: float = 0,
+) -> Figure:
+    """The panels under one scene, or under one for each row, with all the notes underneath."""
+    scenes = [scene] * len(rows) if isinstance(scene, Scene) else scene
+    panels = {scene: list[Panel]() for scene in scenes}
+    for scene, row in zip(scenes, rows, strict=True):  # users' panels will draw for themselves
+        panels[scene] += [replace(p, view=lambda _: View()) if p.draw else p for p in row]
+    frames = {scene: frame_of(shown, scene) for scene, shown in panels.items()}
+    cells = [
+        (scene, panel, view)
+        for scene, frame in frames.items()
+        for panel, view in zip(panels[scene], frame.views, strict=True)
+    ]
+    figure, boxes = blank_sheet(rows, list(frames.values()), footer, height)
+    for (scene, panel, view), box, camera in zip(
+        cells, boxes, cameras or [CAMERA] * len(boxes), strict=True
+    ):
+        if panel.draw is None:
+            draw_cell(figure, box, view, frames[scene].colors, camera)
+            continue
         try:
-            self.drawn = self.panel.draw(self.ax, scene, camera)
-        except ValueError as error:
-            return self.fail(str(error))
-        cloud = self.drawn.cloud
-        outside = f"{cloud.outside} out of view" if cloud and cloud.outside else ""
-        self._write(self.drawn.title, " · ".join(filter(None, [self.drawn.caption, outside])), "")
-
-    def fail(self, reason: str) -> None:
-        """Show a reason in place of the picture."""
-        self.clear()
-        self.ax.set_axis_off()
-        self.drawn = Drawn(self.panel.name, reason, failed=True)
-        size = min(11.0, 3.8 * self.box.width)
-        lines = int((self.box.height - 0.6) * 72 / (1.5 * size))
-        letters = int(self.box.width * 72 / (0.6 * size))
-        self.reason.set_fontsize(size)
-        self._write(self.panel.name, "", textwrap.fill(reason, letters, max_lines=max(1, lines)))
-
-    def clear(self) -> None:
-        """Empty the axes. Removing the artists is much quicker than `ax.clear`."""
-        ax = self.ax
-        if self.panel.ticks:
-            ax.clear()
-            ax.set_axis_on()
-            ax.spines[["top", "right"]].set_visible(False)
-        else:
-            for artist in [*ax.collections, *ax.lines, *ax.images, *ax.texts]:
-                artist.remove()
-            ax.set_axis_off()
-
-    def _write(self, title: str, caption: str, reason: str) -> None:
-        self.reason.set_text(reason)
-        heading = [title]
-        if self.lines == 2:  # the settings get a line of their own
-            heading = re.split(r", (?=\w+ = )", title, maxsplit=1)
-            if len(heading) == 1 and len(title) > 11 * self.box.width:
-                heading = textwrap.wrap(title, max(20, 2 * len(title) // 3), max_lines=2)
-        self._fit(self.title, heading, 13 - self.lines, em=0.66)
-        parts = caption.split(" · ")
-        if self.lines == 2 and len(caption) > 13 * self.box.width:
-            half = len(parts) // 2
-            lines = [" · ".join(parts[:half]), " · ".join(parts[half:])]
-            self._fit(self.caption, lines if half else parts, 10, em=0.54)
-        else:
-            self._fit(self.caption, [caption], 12 - self.lines, em=0.54)
-
-    def _fit(self, text: Text, lines: list[str], size: float, em: float) -> None:
-        """Shrink the lines to the cell's width, and shorten them if that is not enough."""
-        room = (self.box.width - 0.1) * 72 / em
-        most = int(room / 7)
-        lines = [line if len(line) <= most else line[: most - 1] + "…" for line in lines]
-        text.set_text("\n".join(lines))
-        text.set_fontsize(min(size, int(2 * room / (max(map(len, lines)) + 1)) / 2))
+            with users_code():
+                panel.draw(ax := user_axes(figure, box), scene)
+        except Refusal as refusal:
+            ax.remove()
+            draw_cell(figure, box, View(panel.title, refusal=str(refusal)))
+    return figure
 
 
-class Sheet:
-    """A figure divided into rows of cells, with a legend under them if there are classes."""
+def blank_sheet(
+    rows: Sequence[Sequence[Any]], frames: Sequence[Frame] = (), footer: str = "", height: float = 0
+) -> tuple[Figure, list[Box]]:
+    """A figure with the frames' notes and their key, if they share one; and a box for each cell."""
+    notes = dict.fromkeys([*(note for frame in frames for note in frame.notes), footer])
+    lines = [line for note in notes for line in textwrap.wrap(note, 135)]
+    figure, floor = new_figure(WIDTH, 1, layout="none"), LINE * len(lines) + 0.1 if lines else 0
+    _write(figure, 0.1, 0.06, "\n".join(lines), size=9.5, color=MUTED, ha="left")
+    keys = {frame.key for frame in frames}
+    key = keys.pop() if len(keys) == 1 else None
+    if isinstance(key, Legend):
+        floor += _draw_legend(figure, key, floor)
+    elif key:
+        _draw_bar(figure, key, WIDTH / 2, floor, 3)
+        floor += BAR
+    step = height / len(rows) or row_height(len(rows))
+    figure.set_figheight(top := floor + step * len(rows))
+    return figure, [
+        (j * WIDTH / len(row), top - (i + 1) * step, WIDTH / len(row), step)
+        for i, row in enumerate(rows)
+        for j in range(len(row))
+    ]
 
-    def __init__(
-        self, rows: Sequence[Sequence[Panel]], legend: dict[str, Array], height: float = 0
-    ) -> None:
-        height = height or (
-            3.8 if len(rows) == 1 else len(rows) * (2.75 if len(rows) == 2 else 2.4)
-        )
-        self.figure = new_figure(WIDTH, height, layout="none")
-        floor = self._legend(legend) if legend else 0.0
-        step = (height - floor) / len(rows)
-        self.cells = [
-            Cell(
-                self.figure, panel, Bbox.from_bounds(j * wide, height - (i + 1) * step, wide, step)
-            )
-            for i, row in enumerate(rows)
-            for wide in [WIDTH / len(row)]
-            for j, panel in enumerate(row)
-        ]
 
-    @property
-    def notes(self) -> list[str]:
-        """What the panels have to say beyond their captions, each thing once."""
-        return list(dict.fromkeys(note for cell in self.cells for note in cell.drawn.notes))
+def user_axes(figure: Figure, box: Box) -> Axes:
+    """Axes in the box, with room for ticks, labels and a title."""
+    ax = _axes(figure, box, 0.75, 0.55, 0.2, 0.4)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.title.set_fontfamily(literal()["family"])
+    return ax
 
-    def with_footer(self, notes: Iterable[str]) -> Figure:
-        """The figure, made taller to hold the notes."""
-        lines = [line for note in notes for line in textwrap.wrap(note, 135)]
-        if lines:
-            figure, (width, height) = self.figure, self.figure.get_size_inches()
-            extra = 0.18 * len(lines) + 0.1
-            boxes = [ax.get_position(original=True).bounds for ax in figure.axes]
-            figure.set_size_inches(width, height + extra)
-            for ax, (x, y, w, h) in zip(figure.axes, boxes, strict=True):
-                share = height / (height + extra)
-                ax.set_position((x, 1 - (1 - y) * share, w, h * share))
-            for text in figure.texts:
-                text.set_y(text.get_position()[1] + extra)
-            for legend in figure.legends:
-                legend.set_bbox_to_anchor((WIDTH / 2, extra), figure.dpi_scale_trans)
-            figure.text(0.01, 0.06 / height, "\n".join(lines), size=9.5, color=MUTED, **literal())
-        return self.figure
 
-    def _legend(self, legend: dict[str, Array]) -> float:
-        """Draw the legend, and return its height in inches."""
-        names = [name if len(name) <= 30 else name[:29] + "…" for name in legend]
-        across = max(1, int(WIDTH / (0.45 + 0.1 * max(map(len, names)))))
-        keys = [
-            Line2D([], [], ls="", marker="o", ms=8, color=tuple(color)) for color in legend.values()
-        ]
-        if len(names) > 3 * across:
-            names[3 * across - 1 :], keys[3 * across - 1 :] = ["and more"], [Line2D([], [], ls="")]
-        box = self.figure.legend(
-            keys,
-            [""] * len(keys),
-            loc="lower center",
-            ncols=across,
-            frameon=False,
-            fontsize=11,
-            handletextpad=0,
-            columnspacing=0.8,
-            borderpad=0.2,
-            borderaxespad=0.1,
-            labelspacing=0.3,
-        )
-        for text, name in zip(box.get_texts(), names, strict=True):
-            text.set(text=name, **literal())
-        return 0.08 + 0.21 * -(-len(names) // across)
+def draw_cell(
+    figure: Figure, box: Box, view: View, colors: Array | None = None, camera: Any = CAMERA
+) -> None:
+    """Draw a view in its box, with its title above and its caption below."""
+    left, bottom, width, height = box
+    x, lines = left + width / 2, 2 if width < 3.5 else 1  # of title, and of caption
+    floor = 0.14 + 0.15 * lines
+    ax = _axes(figure, box, 0.1, floor + (BAR if view.key else 0), 0.1, 0.16 + 0.18 * lines)
+    title, caption = [view.title], [view.caption]
+    if lines == 2:  # the settings get a line of their own
+        title = re.split(r", (?=\w+ = )", view.title, maxsplit=1)
+        if len(title) == 1:
+            title = textwrap.wrap(view.title, int(11 * width), max_lines=2) or [""]
+    if len(view.caption) > 13 * width:
+        caption = _halves(view.caption) if lines == 2 else caption
+    _fit(figure, x, bottom + height - 0.1, title, width / 0.66, 13 - lines, color=INK, weight="bold")
+    _fit(figure, x, bottom + floor - 0.06, caption, width / 0.54, 12 - lines, color=MUTED)
+    if view.key:
+        _draw_bar(figure, view.key, x, bottom + floor - 0.05, min(2.4, 0.7 * width))
+    if not view.refusal:
+        draw_view(ax, view, colors, camera)
+        return
+    ax.set_axis_off()
+    size = min(11.0, 3.8 * width)
+    most = max(1, int((height - 0.6) * 72 / (1.5 * size)))
+    reason = textwrap.fill(view.refusal, int(width * 72 / (0.6 * size)), max_lines=most)
+    _write(figure, x, bottom + height / 2, reason, size=size, color=RED, va="center")
+
+
+def _axes(figure: Figure, box: Box, left: float, bottom: float, right: float, top: float) -> Axes:
+    inner = Bbox(Bbox.from_bounds(*box).get_points() + [[left, bottom], [-right, -top]])
+    return figure.add_axes(inner.transformed(figure.dpi_scale_trans - figure.transFigure).bounds)
+
+
+def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
+    style = {"ha": "center", "transform": figure.dpi_scale_trans, **literal(), **style}
+    figure.text(x, y, text, **style)
+
+
+def _halves(caption: str) -> list[str]:
+    """The caption on two lines, broken between its parts if it has some, near the middle."""
+    gaps = list(re.finditer(" · " if " · " in caption else " ", caption))
+    gap = min(gaps, key=lambda gap: abs(gap.start() - len(caption) / 2))
+    return [caption[: gap.start()], caption[gap.end() :]]
+
+
+def _fit(
+    figure: Figure, x: float, y: float, lines: list[str], ems: float, size: float, **style: Any
+) -> None:
+    """Write lines that shrink to fit, down to 7 points. `ems` is the room over a letter's shape."""
+    room = 70 * ems
+    most = int(room / 7)
+    lines = [line if len(line) <= most else line[: most - 1] + "…" for line in lines]
+    size = min(size, room / (max(map(len, lines)) + 1))
+    _write(figure, x, y, "\n".join(lines), size=size, va="top", **style)
+
+
+def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:
+    """Draw every class, in as many rows as that takes, and return their height."""
+    dots = [Line2D([], [], ls="", marker="o", ms=8, color=color) for color in key.colors]
+    across, style = len(dots), {"frameon": False, "handletextpad": 0, "columnspacing": 0.8}
+    while True:
+        legend = figure.legend(dots, [""] * len(dots), loc="lower center", ncols=across, **style)
+        legend.set_bbox_to_anchor((WIDTH / 2, floor - 0.06), figure.dpi_scale_trans)
+        legend.set_title(key.title)
+        legend.get_title().set(color=MUTED, **literal())
+        for text, name in zip(legend.get_texts(), key.names, strict=True):
+            text.set(text=textwrap.fill(name, 40), size=11, **literal())
+        width, height = legend.get_window_extent().size / figure.dpi
+        if width <= WIDTH or across == 1:
+            return height
+        legend.remove()
+        across = max(1, int(across * WIDTH / width))
+
+
+def _draw_bar(figure: Figure, key: ColorBar, x: float, floor: float, length: float) -> None:
+    """Draw a colour bar centred on x, with its labels under it and its title before it."""
+    left, shares = x - length / 2, np.linspace(0, 1, 256)
+    box = Bbox.from_bounds(left, floor + 0.23, length, 0.09)
+    strip = BboxImage(TransformedBbox(box, figure.dpi_scale_trans))
+    strip.set_data(LinearSegmentedColormap.from_list("", key.colors)(shares[None]))
+    figure.add_artist(strip)
+    for share, label in key.ticks:
+        _write(figure, left + share * length, floor + 0.07, label, size=9.5, color=MUTED)
+    _write(figure, left - 0.15, floor + 0.23, key.title, size=10.5, color=INK, ha="right")

@@ -1,13 +1,19 @@
 """Remember results, within a bound on their memory."""
 
+import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import wraps
 from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
 
+from ..checks import EmbeddingWarning
+
 T = TypeVar("T")
+LOCK = RLock()  # JupyterLab runs widgets beside running cells
+OVERHEAD = 2000  # bytes that an entry takes beside its arrays, roughly
 
 
 class Cache:
@@ -15,20 +21,34 @@ class Cache:
 
     def __init__(self, limit: float) -> None:
         self.limit, self.size = limit, 0
-        self._lock = RLock()  # JupyterLab runs widgets beside running cells
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """The value kept under `key`; made now if there is none."""
-        with self._lock:
+        """The value under `key`, made now if there is none. Arrays in it become read-only.
+
+        Graphs and results cannot be, as scipy sorts them in place: users get copies of those.
+        """
+        with LOCK:
             if key not in self._entries:
                 value = make()
-                size = 2000 + size_of(value)
+                for part in value if isinstance(value, tuple) else [value]:
+                    if isinstance(part, np.ndarray):
+                        part.flags.writeable = False
+                size = OVERHEAD + size_of(value)
                 self._entries[key], self.size = (value, size), self.size + size
                 while self.size > self.limit + max(size for _, size in self._entries.values()):
                     self.size -= self._entries.popitem(last=False)[1][1]
             self._entries.move_to_end(key)
             return self._entries[key][0]
+
+
+# Two caches, so that large matrices cannot push out the small pictures that were made from them.
+RESULTS, SUMMARIES = Cache(20e6), Cache(100e6)
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keep the function's value for each set of arguments among the SUMMARIES."""
+    return wraps(function)(lambda *given: SUMMARIES.get((function, given), lambda: function(*given)))
 
 
 def size_of(value: Any) -> int:
@@ -38,3 +58,10 @@ def size_of(value: Any) -> int:
     if isinstance(value, list | tuple):
         return sum(map(size_of, value))
     return sum(map(size_of, getattr(value, "__dict__", {}).values()))
+
+
+def with_warnings(function: Callable[..., T], *arguments: Any) -> tuple[T, tuple[str, ...]]:
+    """The function's value, and the text of the warnings that it gave, to be kept with it."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", EmbeddingWarning)
+        return function(*arguments), tuple(str(warning.message) for warning in caught)

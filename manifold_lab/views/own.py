@@ -1,63 +1,135 @@
-"""A student's own function, used as a method."""
+"""A user's own method: a function, a scikit-learn-style estimator, or finished coordinates."""
 
-from collections.abc import Callable, Iterable, Mapping
-from inspect import Parameter, signature
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 import numpy as np
 
-from ..checks import Array, as_coordinates
+from ..checks import Array, Refusal, as_coordinates
+from ..datasets.dataset import Dataset
 from ..graph import Graph
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method, find_method
 
+OURS = {method.function: method for method in METHODS.values()}
+ROLES = {"k": "k", "K": "k", "n_neighbors": "k", "d": "d", "n_components": "d"}
+
+
+class Coordinates:
+    """Coordinates computed elsewhere. They belong to the first data that they are shown with."""
+
+    def __init__(self, values: Any) -> None:
+        self.values, self.X = deepcopy(values), None
+
+    def __call__(self, data: Any) -> Array:
+        self.X = data.X if self.X is None else self.X
+        if not np.array_equal(self.X, data.X):
+            raise Refusal("These coordinates were given for other data.")
+        return data.align(self.values)
+
 
 def as_methods(methods: Any) -> list[Method]:
-    """Methods from names or functions: one, a list, or a dict with their titles as keys."""
+    """Methods, each with its own title: from one, a list, or a dict with the titles as keys."""
     if isinstance(methods, Mapping):
-        return [_as_method(method, title) for title, method in methods.items()]
-    many = isinstance(methods, Iterable) and not isinstance(methods, str)
-    return [_as_method(method) for method in (methods if many else [methods])]
+        found = [replace(as_method(method), title=str(title)) for title, method in methods.items()]
+    elif isinstance(methods, Iterable) and not isinstance(methods, str) and not _is_table(methods):
+        found = [as_method(method) for method in methods]
+    else:
+        found = [as_method(methods)]
+    titles = unique(method.title for method in found)
+    return [m if m.title == t else replace(m, title=t) for m, t in zip(found, titles, strict=True)]
 
 
-def _as_method(method: Any, title: str = "") -> Method:
+def as_method(method: Any) -> Method:
+    """A method from a name, a function, an estimator, a result or coordinates."""
     if isinstance(method, Method):
         return method
+    if hasattr(method, "fit_transform"):
+        estimator = method() if isinstance(method, type) else deepcopy(method)
+        return Method(_fitter(estimator), type(estimator).__name__)
+    if isinstance(method, Embedding) or _is_table(method) or isinstance(method, list):
+        return Method(Coordinates(getattr(method, "Y", method)), "your coordinates")  # type: ignore[arg-type]
     if not callable(method):
         return find_method(method)
-    ours = {m.function: m for m in METHODS.values()}
-    name = getattr(getattr(method, "func", method), "__name__", "your method")
-    return ours.get(method) or Method(method, title or name.replace("<lambda>", "your method"))
+    function = method.func if isinstance(method, partial) else method
+    fixed = ", ".join(f"{n}={v!r:.12}" for n, v in getattr(method, "keywords", {}).items())
+    name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your method")
+    plain = next((m for f, m in OURS.items() if f is function), None) or Method(method, name)
+    title = f"{plain.title} ({fixed})" if fixed else plain.title
+    return plain if function is method else replace(plain, function=method, title=title)
 
 
-def uses_graph(method: Method) -> bool:
-    """Whether the method's answer depends on the neighbours."""
-    return method.takes("graph") or "k" in _roles(method).values()
+def unique(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that has come before."""
+    seen: list[str] = []
+    for name in names:
+        tries = [name, *(f"{name} {number}" for number in range(2, len(seen) + 2))]
+        seen.append(next(attempt for attempt in tries if attempt not in seen))
+    return seen
+
+
+def is_ours(method: Method) -> bool:
+    """Whether it runs a function of this package, perhaps under another title or in a `partial`."""
+    function = method.function
+    if isinstance(function, partial) and not {"k", "d"} & set(function.keywords):
+        function = function.func
+    return any(function is ours for ours in OURS)
+
+
+def roles(method: Method) -> dict[str, str]:
+    """The function's own names for k and d. In a pipeline, those of the last step to have them."""
+    found = {ROLES[end]: name for name in method.defaults if (end := name.split("__")[-1]) in ROLES}
+    kinds = () if found else [p.kind for p in signature(method.function).parameters.values()]
+    if Parameter.VAR_KEYWORD in kinds:
+        found = {"k": "k", "d": "d"}
+    return {role: name for role, name in found.items() if role == "d" or not method.takes("graph")}
 
 
 def run_own(
-    method: Method, X: Array, graph: Callable[[], Graph], k: int, d: int, given: dict[str, Any]
+    method: Method, data: Dataset, graph: Graph | None, sizes: dict[str, int], given: dict[str, Any]
 ) -> Embedding:
-    """Call f(X, k, d), f(X, d) or f(graph, d). Whatever goes wrong is a ValueError."""
-    first = graph() if method.takes("graph") else X.copy()
-    named = {name: k if role == "k" else d for name, role in _roles(method).items()}
-    try:
-        out = method.function(first, **named, **given)
-    except Exception as error:
-        raise ValueError(f"{type(error).__name__}: {error}") from error
+    """Call f(X, k, d), f(X, d) or f(graph, d), with `sizes` holding k and d."""
+    if isinstance(method.function, Coordinates):
+        out: Any = method.function(data)
+    else:
+        given = given | {name: sizes[role] for role, name in roles(method).items()}
+        with users_code():
+            out = deepcopy(method.function(graph or data.X.copy(), **given))
     Y = as_coordinates(getattr(out, "Y", out), "Y")
-    if isinstance(first, Graph) and len(Y) == len(first) < len(X):
-        Y = Y[first.index]
-    if len(Y) != len(X):
-        raise ValueError(f"The function returned {len(Y)} rows for {len(X)} points.")
+    if graph and len(Y) == len(graph) < len(data):
+        Y = Y[graph.index]
+    if len(Y) != len(data):
+        raise Refusal(f"The function returned {len(Y)} rows for {len(data)} points.")
     return out if isinstance(out, Embedding) else Embedding(Y, np.full(Y.shape[1], np.nan))
 
 
-def _roles(method: Method) -> dict[str, str]:
-    """The function's own names for k and d."""
-    names = {"k": "k", "K": "k", "n_neighbors": "k", "d": "d", "n_components": "d"}
-    roles = {name: role for name, role in names.items() if method.takes(name)}
-    kinds = () if roles else [p.kind for p in signature(method.function).parameters.values()]
-    if Parameter.VAR_KEYWORD in kinds:
-        roles = {"k": "k", "d": "d"}
-    return {name: role for name, role in roles.items() if role == "d" or not method.takes("graph")}
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Whatever goes wrong in a user's function is a Refusal, and so shows in its panel."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:
+        raise Refusal(f"{type(error).__name__}: {error}") from error
+
+
+def _is_table(value: Any) -> bool:
+    return hasattr(value, "shape")
+
+
+def _fitter(estimator: Any) -> Callable[..., Any]:
+    """A function of X and the estimator's parameters, which fits a copy of it."""
+
+    def fit(X: Array, **settings: Any) -> Array:
+        fresh = deepcopy(estimator)
+        return (fresh.set_params(**settings) if settings else fresh).fit_transform(X)
+
+    names = [name for name in getattr(estimator, "get_params", dict)() if name.isidentifier()]
+    fit.__signature__ = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])  # type: ignore[attr-defined]
+    return fit

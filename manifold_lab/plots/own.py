@@ -1,0 +1,58 @@
+"""Panels from whatever a user calls a panel, including a function that draws on plain axes."""
+
+from collections.abc import Callable, Sequence
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..checks import Refusal, listing
+from ..methods.table import METHODS
+from ..views.frame import PANELS, Panel, in_rows, method_panel
+from ..views.marks import Image, Points, View
+from ..views.own import as_methods, users_code
+from ..views.scene import Scene
+from .draw import Cloud
+from .sheet import WIDTH, row_height, user_axes
+from .style import new_figure
+
+DPI = 150  # of a user's panel in a live figure: sharp on most screens, and quick to send
+
+
+def as_panels(given: Sequence[Any]) -> list[Panel]:
+    """Panels from names, methods, and functions of (ax, scene). A dict gives methods titles."""
+    if isinstance(given, dict):
+        given = as_methods(given)
+    rows = in_rows(given) if len(given) else [[]]
+    size = WIDTH / max(1, len(rows[0])), row_height(len(rows))
+    panels = [_as_panel(panel, size) for panel in given]
+    methods = iter(as_methods([one for one, p in zip(given, panels, strict=True) if p is None]))
+    return [panel or method_panel(next(methods)) for panel in panels]
+
+
+def _as_panel(panel: Any, size: tuple[float, float]) -> Panel | None:
+    """The panel, unless it is a method's."""
+    if isinstance(panel, str) and panel not in METHODS:
+        if panel not in PANELS:
+            raise Refusal(f"{panel!r} is not one of {listing([*PANELS, *METHODS], 99)}.")
+        return PANELS[panel]
+    if callable(panel) and next(iter(signature(panel).parameters), "") == "ax":
+        title = getattr(panel, "__name__", "<lambda>").replace("<lambda>", "Your panel")
+        return Panel(title, lambda scene: _photograph(panel, scene, size), picks=True, draw=panel)
+    return panel if isinstance(panel, Panel) else None
+
+
+def _photograph(draw: Callable[[Axes, Scene], Any], scene: Scene, size: Sequence[float]) -> View:
+    """What the function draws, as an image, with unseen points where its `draw_points` put them."""
+    figure: Figure = new_figure(*size, layout="none")
+    figure.set_dpi(DPI)
+    with users_code():
+        drawn = draw(user_axes(figure, (0, 0, *size)), scene)
+        figure.canvas.draw()
+    points = None
+    if isinstance(drawn, Cloud) and len(drawn.xy) == len(scene.data):
+        points = Points(drawn.ax.transData.transform(drawn.xy) / DPI, scale=0)
+    image = Image(np.array(figure.canvas.buffer_rgba()), smooth=True)  # type: ignore[attr-defined]
+    return View(points=points, marks=(image,), limits=np.array([(0, 0), size]))

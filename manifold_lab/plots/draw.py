@@ -131,7 +131,7 @@ def _draw_mark(drawn: Cloud, mark: marks.Mark, limits: Array, turn: Array, color
             for row in points:
                 grey = pictures[row].repeat(zoom, axis=0).repeat(zoom, axis=1)
                 pixels = np.tile(colors[row], (len(grey) + 4, grey.shape[1] + 4, 1))
-                pixels[2:-2, 2:-2, :3] = grey[..., None]
+                pixels[2:-2, 2:-2, :3] = np.atleast_3d(grey)
                 half = np.divide(pixels.shape[1::-1], len(pixels)) * height / 2
                 _draw_image(ax, pixels, drawn.xy[row] + np.array([-half, half]), "bilinear", 4)
         case marks.Text(text, x, y, color, size, level, backed):

@@ -92,13 +92,14 @@ def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> F
     """Show rows of picture data side by side: the first 40, unless given."""
     if (pictures := pictures_of(data)) is None:
         raise Refusal(f"The rows of {data.name} are not pictures: it has no image_shape.")
-    grey = pictures[:40] if rows is None else pictures[np.ravel(rows)]
-    grey = np.pad(grey, [(0, 0), (1, 1), (1, 1)], constant_values=217)
-    grey = np.pad(grey, [(0, -len(grey) % across), (0, 0), (0, 0)], constant_values=255)
-    image = np.block([list(grey[start : start + across]) for start in range(0, len(grey), across)])
+    tiles = pictures[:40] if rows is None else pictures[np.ravel(rows)]
+    tiles = np.broadcast_to(tiles.reshape(*tiles.shape[:3], -1), (*tiles.shape[:3], 3))
+    tiles = np.pad(tiles, [(0, 0), (1, 1), (1, 1), (0, 0)], constant_values=217)
+    tiles = np.pad(tiles, [(0, -len(tiles) % across), (0, 0), (0, 0), (0, 0)], constant_values=255)
+    image = np.vstack([np.hstack(tiles[i : i + across]) for i in range(0, len(tiles), across)])
     figure = new_figure(WIDTH, WIDTH * image.shape[0] / image.shape[1], layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
-    ax.imshow(image, cmap="gray", vmin=0, vmax=255, interpolation="nearest")
+    ax.imshow(image, interpolation="nearest")
     ax.set_axis_off()
     return figure
 

@@ -8,14 +8,15 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.ticker import MaxNLocator
 
-from ..checks import Array, Refusal, listing
+from ..checks import Array, Refusal
+from ..datasets.colors import MISSING, as_color, has_classes
 from ..datasets.dataset import Dataset
-from .cache import remembered
-from .marks import FAINT, MUTED, ColorBar, Legend
+from ..source import column_names
+from .cache import remembered, with_warnings
+from .marks import FAINT, MUTED, ColorBar, Key, Legend
 from .orientation import reference
 
 KEPT = "neighbours kept"  # the colour that each method's panel works out for itself
-MOST_NUMBERED = 20  # whole numbers of more values than this are a quantity, not classes
 BRIGHTEST = 0.96  # the very top of viridis is lost on white
 # Petroff's (2021) ten colours, which stay apart under colour blindness; then ten more.
 CLASSES = to_rgba_array(
@@ -31,56 +32,58 @@ def as_bytes(colors: Any) -> Array:
 
 def color_choices(data: Dataset) -> list[tuple[str, Any]]:
     """What a figure can be coloured by: each choice's label, and its value of `color_by`."""
-    others = [name for name in getattr(data.table, "columns", ()) if name != data.color_name]
+    names = [] if data.table is None else column_names(data.table.columns)
     own = data.color_name or ("longest axis" if data.color is None else "as given")
-    return [(str(own), None), *((str(name), name) for name in others), (KEPT, KEPT)]
-
-
-def values_of(data: Dataset, color_by: Any) -> tuple[str, Any]:
-    """The name of what the colour shows, and its value in each row; None if the data has none."""
-    if color_by in getattr(data.table, "columns", ()):
-        return str(color_by), data.table[color_by]
-    if color_by not in (None, KEPT, data.color_name):
-        choices = listing((repr(value) for _, value in color_choices(data)), 30)
-        raise Refusal(f"color_by={color_by!r}: the choices are {choices}.")
-    return str(data.color_name or ""), data.color
+    return [(own, None), *((name, name) for name in names if name != own), (KEPT, KEPT)]
 
 
 @remembered
-def row_colors(data: Dataset, color_by: Any) -> tuple[Array, Legend | ColorBar | None]:
+def colored_by(data: Dataset, color_by: Any) -> Dataset:
+    """The data, with the colour that `color_by` names."""
+    if color_by in (None, KEPT):
+        return data
+    if data.table is None:
+        raise Refusal(f"color_by={color_by!r}: {data.name} has no named columns. Try {KEPT!r}.")
+    return with_warnings(data.colored, color_by)[0]
+
+
+@remembered
+def row_colors(data: Dataset, color_by: Any) -> tuple[Array, Key]:
     """The colour of each row, the same in every panel, and its key."""
     if color_by == KEPT:
         return as_bytes(MUTED).repeat(len(data), axis=0), shades([], 0, 1, KEPT, "{:.0%}")[1]
-    title, values = values_of(data, color_by)
-    if values is None:  # its place along its longest axis, which needs no key
-        return colors_of(reference(data)[:, 0])[0], None
-    return colors_of(values, title)
+    data = colored_by(data, color_by)
+    if data.color is None:  # its place along its longest axis, which needs no key
+        return shades(axis := reference(data)[:, 0], axis.min(), axis.max())[0], None
+    column = None if data.table is None else data.table.get(data.color_name)
+    return colors_of(data.color, data.color_name, getattr(getattr(column, "cat", 0), "categories", ()))
 
 
-def colors_of(values: Any, title: str = "") -> tuple[Array, Legend | ColorBar | None]:
-    """A colour for each class, or a shade for each value of a quantity. What is missing is grey."""
-    values = pd.Series(values).infer_objects()
-    if pd.api.types.infer_dtype(values) in ("datetime64", "datetime", "date"):
-        dates = pd.to_datetime(values, utc=values.dtype == object)
-        low, span = dates.min(), dates.max() - dates.min()
-        form = "%Y-%m-%d" if span > pd.Timedelta(days=2) else "%Y-%m-%d %H:%M"
-        rgba, bar = shades((dates - low) / (span or pd.Timedelta(1)), 0, 1)
-        ticks = tuple((at, (low + at * span).strftime(form)) for at in (0, 0.5, 1) if pd.notna(low))
-        return rgba, ColorBar(title, bar.colors, ticks)
-    if values.dtype.kind == "m":
-        values, title = values.dt.total_seconds(), f"{title} (seconds)"
-    if values.dtype.kind in "iuf":
-        numbers = values.to_numpy(float, na_value=np.nan)
-        known = np.unique(numbers[np.isfinite(numbers)])
-        if (known % 1).any() or len(known) > MOST_NUMBERED:
-            return shades(numbers, known[0], known[-1], title)
-    index, classes = pd.factorize(values, sort=True)  # the index of what is missing is −1
-    names = [str(name).removesuffix(".0" if values.dtype.kind == "f" else "") for name in classes]
-    many = colormaps["turbo"](np.linspace(0.05, 0.95, len(names)))
-    palette = [*(CLASSES[: len(names)] if len(names) <= len(CLASSES) else many), FAINT]
-    names += ["missing"] if (index < 0).any() else []
-    legend = Legend(title, tuple(names), tuple(map(to_hex, palette[: len(names)])))
-    return as_bytes(palette)[index], legend if len(names) > 1 else None
+def colors_of(values: Any, title: str = "", order: Any = ()) -> tuple[Array, Key]:
+    """A colour for each class, in any given order, or a shade for each value of a quantity."""
+    if has_classes(values := as_color(values)):
+        classes, index = np.unique(values, return_inverse=True)
+        names = [_class_name(value) for value in classes]
+        rank = {str(name): place for place, name in enumerate(order)} | {MISSING: np.inf}
+        places = np.argsort([rank.get(name, 0) for name in names], kind="stable")
+        many = colormaps["turbo"](np.linspace(0.05, 0.95, len(names)))
+        palette = (CLASSES if len(names) <= len(CLASSES) else many)[np.argsort(places)]
+        palette[np.equal(names, MISSING)] = to_rgba_array(FAINT)
+        legend = Legend(title, *zip(*[(names[i], to_hex(palette[i])) for i in places], strict=True))
+        return as_bytes(palette)[index], legend if len(names) > 1 else None
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if len(known) else (values[0], values[0])
+    if values.dtype.kind not in "mM":
+        return shades(values, float(low), float(high), title)
+    colors, bar = shades((values - low) / (high - low or np.timedelta64(1, "s")), 0, 1)
+    ends = pd.Series([low, high]).astype(str)  # dates, with no more of the time than they have
+    return colors, ColorBar(title, bar.colors, ((0, ends[0]), (1, ends[1])))
+
+
+def _class_name(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return f"{value:.15g}" if np.isfinite(value) else MISSING
+    return str(value)
 
 
 def shades(

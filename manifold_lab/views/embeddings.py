@@ -39,6 +39,7 @@ class Layout(NamedTuple):
 
 def method_view(method: Method, scene: Scene) -> View:
     """The method's embedding, with whatever the switches add to it."""
+    scene = replace(scene, curvature=scene.curvature or method.curvature)
     layout = layout_of(scene, method)
     d, words = layout.Y.shape[1], [layout.score]
     rule = scene.rule if uses_graph(method) else f"K = {scene.k}" if "k" in roles(method) else ""
@@ -53,6 +54,8 @@ def method_view(method: Method, scene: Scene) -> View:
     for name, value in given_to(method, scene).items():
         if value != method.defaults[name] and is_ours(method):
             words.append(f"{name} = {value}")
+    if method.curvature:
+        words.append("curvature graph")
     if len(shown) == 1:
         words.append("height is jitter")
     colors = shades(_kept(scene, layout.Y), 0, 1)[0] if scene.color_by == KEPT else None
@@ -62,7 +65,7 @@ def method_view(method: Method, scene: Scene) -> View:
     if scene.thumbnails:
         view = with_thumbnails(view, scene.data)
     if scene.distortion and len(shown) > 1:
-        view = with_ellipses(view, nearby(scene))
+        view = with_ellipses(view, nearby(Scene(scene.data), curvature=True))
     return with_short_circuits(view, scene) if uses_graph(method) else view
 
 
@@ -74,10 +77,10 @@ def layout_of(scene: Scene, method: Method) -> Layout:
     return SUMMARIES.get(key, lambda: _layout(scene, method, choose, step))
 
 
-def nearby(scene: Scene) -> Graph:
+def nearby(scene: Scene, curvature: bool = False) -> Graph:
     """The neighbours by which pictures are judged. They stay the same as K moves."""
     k = min(DEFAULT_K, max(1, len(point_rows(scene.data)) // 4))
-    return shared_graph(Scene(scene.data, k, metric=scene.metric))
+    return shared_graph(Scene(scene.data, k, metric=scene.metric, curvature=curvature))
 
 
 def _layout(scene: Scene, method: Method, choose: bool, step: int | None) -> Layout:
@@ -94,14 +97,14 @@ def _layout(scene: Scene, method: Method, choose: bool, step: int | None) -> Lay
             "alone and laid beside the others: the gaps between them mean nothing.",
             *notes,
         )
-    words, path = "", getattr(result, "path", None)
+    words, path = "", result.path if is_ours(method) and hasattr(result, "path") else None
     if path is not None:
-        size, last = np.abs(Y).max(), len(path) - 1
+        size, last, rows = np.abs(Y).max(), len(path) - 1, shared_graph(scene).index
         steps = np.linspace(0, last, SNAPSHOTS).round().astype(int)
         if step is not None:
             steps = [min(check_int("descent", step, 0), last)]
             words = f"step {steps[0]} of {last}"
-        states = np.array([centred_and_scaled(state) for state in path[steps]])
+        states = np.array([centred_and_scaled(state) for state in path[steps][:, rows]])
         states *= size / np.abs(states).max(axis=(1, 2), keepdims=True)
         Y, path = (Y, states @ turn) if step is None else (states[0], None)
     return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns, path)

@@ -67,7 +67,7 @@ class Thumbnails:
     """Pictures centred on points, each in a border of its point's colour."""
 
     points: Array  # (m,)
-    pictures: Array  # (n, height, width) greys, as bytes: one for every point, the same at each K
+    pictures: Array  # bytes (n, height, width), or (n, height, width, 3) in colour: for all points
     height: float  # in the units of the places
 
 
@@ -121,6 +121,9 @@ class ColorBar:
     ticks: tuple[tuple[float, str], ...]  # a share of the bar's length, and its label
 
 
+Key = Legend | ColorBar | None
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """What one panel shows. If the settings do not suit it, only a title and the `refusal`."""
@@ -143,5 +146,5 @@ class Frame:
 
     views: tuple[View, ...]
     colors: Array  # (rows, 4)
-    key: Legend | ColorBar | None
+    key: Key
     notes: tuple[str, ...]  # about the data, and then the views' own, under their panels' names

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from copy import deepcopy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..checks import Array
@@ -58,6 +59,7 @@ def result_key(scene: "Scene", method: Method) -> Hashable:
 
 def shared_result(scene: "Scene", method: Method) -> tuple[Embedding, tuple[str, ...]]:
     """The method's result, and the warnings that it gave."""
+    scene = replace(scene, curvature=scene.curvature or method.curvature)
 
     def run() -> Embedding:
         given = given_to(method, scene)

@@ -8,7 +8,7 @@ import pandas as pd
 from ..checks import Array, Refusal
 from ..datasets.dataset import Dataset
 from .cache import remembered
-from .colors import values_of
+from .colors import colored_by
 from .results import point_rows, shared_graph
 from .scene import Scene
 
@@ -19,31 +19,32 @@ MOST_NEIGHBORS = 50  # the top of the K slider; a wide radius can hold every poi
 @remembered
 def labels_of(data: Dataset) -> tuple[str, ...]:
     """What the user's table calls each row."""
-    return tuple(map(str, data.index))
+    return tuple(map(str, range(len(data)) if data.index is None else data.index))
 
 
 @remembered
 def details_of(data: Dataset, color_by: Any) -> dict[str, tuple[str, ...]]:
     """Each row's class or value, and a few of its columns, as text. Text columns come first."""
-    title, values = values_of(data, color_by)
-    columns = {} if values is None else {title or "colour": pd.Series(values)}
+    painted = colored_by(data, color_by)
+    columns = {} if painted.color is None else {painted.color_name or "colour": painted.color}
     if data.table is not None and not data.image_shape:
         by_kind = sorted(data.table.items(), key=lambda item: item[1].dtype.kind in "iuf")
         columns |= {str(name): column for name, column in by_kind[:MOST_COLUMNS]}
     elif not data.image_shape:
-        columns |= {f"column {j}": pd.Series(x) for j, x in enumerate(data.X.T[:MOST_COLUMNS])}
-    return {name: tuple(map(_as_text, column)) for name, column in columns.items()}
+        columns |= {f"column {j}": x for j, x in enumerate(data.X.T[:MOST_COLUMNS])}
+    return {name: tuple(map(_as_text, pd.Series(column))) for name, column in columns.items()}
 
 
 @remembered
 def pictures_of(data: Dataset) -> Array | None:
-    """The rows as pictures (rows, height, width), from 0 (black) to 255. Ink is dark on white."""
+    """The rows as pictures (rows, *image_shape), from 0 (black) to 255. Ink is dark on white."""
     if data.image_shape is None:
         return None
     some = data.X[:: len(data) // 50 + 1]
     low, span = some.min(), np.ptp(some) or 1
     grey = ((data.X - low) * (255 / span)).clip(0, 255).astype(np.uint8)
-    return (255 - grey if some.mean() < low + span / 2 else grey).reshape(-1, *data.image_shape)
+    ink = len(data.image_shape) == 2 and some.mean() < low + span / 2
+    return (255 - grey if ink else grey).reshape(-1, *data.image_shape)
 
 
 def neighbors_of(scene: Scene) -> Array:

@@ -20,7 +20,7 @@ from .rows import labels_of
 from .scene import Scene
 
 MODES = 12  # found together, so that the slider moves among eigenvectors that are at hand
-TORN = 0.1  # the strain of a surface that cannot lie flat, such as a sphere
+TORN = 0.3  # the strain of a surface that cannot lie flat, such as a sphere
 
 
 def path_view(flat: bool, scene: Scene) -> View:

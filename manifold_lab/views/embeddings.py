@@ -24,7 +24,6 @@ from .scene import Scene
 
 UNROLLED = 0.05  # the error below which a picture looks like the truth
 SPARE_AXES = 8  # how many more eigenvectors "New axes only" may choose among
-SNAPSHOTS = 20  # of a descent: enough for a smooth film
 
 
 class Layout(NamedTuple):
@@ -34,7 +33,6 @@ class Layout(NamedTuple):
     score: str
     notes: tuple[str, ...]
     columns: tuple[int, ...]  # the eigenvectors used, if they were chosen
-    path: Array | None  # earlier states of Y, if it came from a descent
 
 
 def method_view(method: Method, scene: Scene) -> View:
@@ -60,8 +58,7 @@ def method_view(method: Method, scene: Scene) -> View:
         words.append("height is jitter")
     colors = shades(_kept(scene, layout.Y), 0, 1)[0] if scene.color_by == KEPT else None
     view = cloud(layout.Y[:, shown], title, joined(*words), colors)
-    path = layout.path[:, :, shown] if layout.path is not None and len(shown) > 1 else None
-    view = replace(view, notes=layout.notes, path=path)
+    view = replace(view, notes=layout.notes)
     if scene.thumbnails:
         view = with_thumbnails(view, scene.data)
     if scene.distortion and len(shown) > 1:
@@ -72,7 +69,7 @@ def method_view(method: Method, scene: Scene) -> View:
 def layout_of(scene: Scene, method: Method) -> Layout:
     """The method's Y, of about unit size and facing the data's reference, with its score."""
     choose = scene.independent_axes and method.repeats
-    step = scene["descent"] if method.takes("attraction") else None
+    step = scene["descent"] if is_ours(method) and method.takes("attraction") else None
     key = result_key(scene, method), scene.metric, choose, step
     return SUMMARIES.get(key, lambda: _layout(scene, method, choose, step))
 
@@ -97,17 +94,11 @@ def _layout(scene: Scene, method: Method, choose: bool, step: int | None) -> Lay
             "alone and laid beside the others: the gaps between them mean nothing.",
             *notes,
         )
-    words, path = "", result.path if is_ours(method) and hasattr(result, "path") else None
-    if path is not None:
-        size, last, rows = np.abs(Y).max(), len(path) - 1, shared_graph(scene).index
-        steps = np.linspace(0, last, SNAPSHOTS).round().astype(int)
-        if step is not None:
-            steps = [min(check_int("descent", step, 0), last)]
-            words = f"step {steps[0]} of {last}"
-        states = np.array([centred_and_scaled(state) for state in path[steps][:, rows]])
-        states *= size / np.abs(states).max(axis=(1, 2), keepdims=True)
-        Y, path = (Y, states @ turn) if step is None else (states[0], None)
-    return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns, path)
+    words = ""
+    if step is not None:  # it is turned as the end is, so that the film does not spin
+        step = min(check_int("descent", step, 0), len(result.path) - 1)
+        Y, words = centred_and_scaled(result.path[step][result.graph.index]), f"step {step}"
+    return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns)
 
 
 def _score(scene: Scene, method: Method, Y: Array) -> str:

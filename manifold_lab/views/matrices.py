@@ -61,7 +61,7 @@ def matrix_view(M: Any, order: Any = None, title: str = "", caption: str = "") -
 def geodesics(scene: Scene) -> Array:
     """Isomap's D."""
     shared_graph(scene).check_connected()
-    return shared_result(scene, METHODS["isomap"])[0].D  # type: ignore[attr-defined]
+    return shared_result(scene, METHODS["isomap"])[0].D
 
 
 def lle_weights(scene: Scene) -> sparse.csr_array:

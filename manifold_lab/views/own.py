@@ -105,7 +105,7 @@ def run_own(
         Y = Y[graph.index]
     if len(Y) != len(data):
         raise Refusal(f"The function returned {len(Y)} rows for {len(data)} points.")
-    return out if isinstance(out, Embedding) else Embedding(Y, np.full(Y.shape[1], np.nan))
+    return out if isinstance(out, Embedding) else Embedding(Y, np.full(Y.shape[1], np.nan), source=data.source)
 
 
 @contextmanager

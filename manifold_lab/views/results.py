@@ -57,7 +57,7 @@ def result_key(scene: "Scene", method: Method) -> Hashable:
     return method, source, scene.d, tuple(given_to(method, scene).items())
 
 
-def shared_result(scene: "Scene", method: Method) -> tuple[Embedding, tuple[str, ...]]:
+def shared_result(scene: "Scene", method: Method) -> tuple[Any, tuple[str, ...]]:
     """The method's result, and the warnings that it gave."""
     scene = replace(scene, curvature=scene.curvature or method.curvature)
 

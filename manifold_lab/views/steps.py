@@ -99,7 +99,7 @@ def curvature_view(scene: Scene) -> View:
 
 def strain_view(scene: Scene) -> View:
     """How far `unfold` had to stretch each patch to lay it flat, painted on the data."""
-    result: Any = shared_result(scene, find_method("unfold"))[0]
+    result = shared_result(scene, find_method("unfold"))[0]
     strain = result.strain[result.graph.index]
     top, title = max(np.percentile(strain, 95), TORN), f"Strain, {scene.rule}, d = {scene.d}"
     return _painted(scene, strain, top, title, f"mean {strain.mean():.2g}", signed=False)

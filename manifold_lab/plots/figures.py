@@ -45,7 +45,7 @@ def compare(data: Any, methods: Any = CLASSIC, ks: Sequence[int] = (), **setting
     scenes = [
         _scene(dataset, row, settings | k)
         for dataset in [as_dataset(one, color) for one in (data if several else [data])]
-        for k in [{"k": k} for k in dict.fromkeys(ks)] or [{}]
+        for k in [{"k": k} for k in ks] or [{}]
     ]
     return still([row] * len(scenes), scenes)
 
@@ -55,14 +55,12 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
 
     If `color` is a Dataset of pictures, thumbnails=True draws them on the points.
     """
-    frames, shades = [], color
+    frames, shared = [], as_dataset(color) if isinstance(color, Dataset) else None
     for title, P in (clouds if isinstance(clouds, Mapping) else {"": clouds}).items():
-        shades = P if isinstance(P, Dataset) and color is None else shades
+        if isinstance(P, Dataset) and color is None:  # it colours those that follow it too
+            shared = as_dataset(P)
         data = Dataset(as_coordinates(P.Y if isinstance(P, Embedding) else P, "X"))
-        if isinstance(shades, Dataset) and len(shades) == len(data):
-            painted = shades
-        else:
-            painted = as_dataset(data, color.X[:, 0] if isinstance(color, Dataset) else color)
+        painted = shared if shared and len(shared) == len(data) else as_dataset(data, color)
         scene = _scene(data, [], settings)
         view = view_of(PANELS["input"], scene)
         view = with_thumbnails(view, painted) if scene.thumbnails else view
@@ -90,7 +88,7 @@ def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure
 
 def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> Figure:
     """Show rows of picture data side by side: the first 40, unless given."""
-    if (pictures := pictures_of(data)) is None:
+    if (pictures := pictures_of(as_dataset(data))) is None:
         raise Refusal(f"The rows of {data.name} are not pictures: it has no image_shape.")
     tiles = pictures[:40] if rows is None else pictures[np.ravel(rows)]
     tiles = np.broadcast_to(tiles.reshape(*tiles.shape[:3], -1), (*tiles.shape[:3], 3))

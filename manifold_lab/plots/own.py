@@ -15,7 +15,7 @@ from ..views.marks import Image, Points, View
 from ..views.own import as_methods, users_code
 from ..views.scene import Scene
 from .draw import Cloud
-from .sheet import WIDTH, row_height, user_axes
+from .sheet import WIDTH, draw_own, row_height
 from .style import new_figure
 
 DPI = 150  # of a user's panel in a live figure: sharp on most screens, and quick to send
@@ -46,10 +46,10 @@ def _as_panel(panel: Any, size: tuple[float, float]) -> Panel | None:
 
 def _photograph(draw: Callable[[Axes, Scene], Any], scene: Scene, size: Sequence[float]) -> View:
     """What the function draws, as an image, with unseen points where its `draw_points` put them."""
-    figure: Figure = new_figure(*size, layout="none")
+    figure = new_figure(*size, layout="none")
     figure.set_dpi(DPI)
+    drawn = draw_own(figure, (0, 0, *size), draw, scene)
     with users_code():
-        drawn = draw(user_axes(figure, (0, 0, *size)), scene)
         figure.canvas.draw()
     points = None
     if isinstance(drawn, Cloud) and len(drawn.xy) == len(scene.data):

@@ -2,11 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -24,6 +26,8 @@ from .style import literal, new_figure
 
 WIDTH = 10.0  # inches, as are all lengths here
 LINE, BAR = 0.18, 0.36  # the heights of a line of small text, and of a colour bar with its labels
+LETTER = {"normal": 0.54, "bold": 0.66}  # the mean width of a letter, as a share of its size
+SMALLEST = 7  # points: smaller text cannot be read
 Box = Sequence[float]  # left, bottom, width and height
 
 
@@ -41,28 +45,22 @@ def still(
 ) -> Figure:
     """The panels under one scene, or under one for each row, with all the notes underneath."""
     scenes = [scene] * len(rows) if isinstance(scene, Scene) else scene
-    panels = {scene: list[Panel]() for scene in scenes}
-    for scene, row in zip(scenes, rows, strict=True):  # users' panels will draw for themselves
-        panels[scene] += [replace(p, view=lambda _: View()) if p.draw else p for p in row]
-    frames = {scene: frame_of(shown, scene) for scene, shown in panels.items()}
-    cells = [
-        (scene, panel, view)
-        for scene, frame in frames.items()
-        for panel, view in zip(panels[scene], frame.views, strict=True)
-    ]
-    figure, boxes = blank_sheet(rows, list(frames.values()), footer, height)
-    for (scene, panel, view), box, camera in zip(
-        cells, boxes, cameras or [CAMERA] * len(boxes), strict=True
-    ):
-        if panel.draw is None:
-            draw_cell(figure, box, view, frames[scene].colors, camera)
-            continue
+    unasked = [[replace(p, view=lambda _: View()) if p.draw else p for p in row] for row in rows]
+    if isinstance(scene, Scene):  # one frame, so that a note names all the panels that give it
+        frames = [frame_of([panel for row in unasked for panel in row], scene)]
+    else:
+        frames = [frame_of(row, one) for row, one in zip(unasked, scenes, strict=True)]
+    figure, boxes = blank_sheet(rows, frames, footer, height)
+    views = [(view, frame.colors) for frame in frames for view in frame.views]
+    cells = [(panel, one) for row, one in zip(rows, scenes, strict=True) for panel in row]
+    for i, (panel, one) in enumerate(cells):
         try:
-            with users_code():
-                panel.draw(ax := user_axes(figure, box), scene)
+            if panel.draw:
+                draw_own(figure, boxes[i], panel.draw, one)
+            else:
+                draw_cell(figure, boxes[i], *views[i], cameras[i] if cameras else CAMERA)
         except Refusal as refusal:
-            ax.remove()
-            draw_cell(figure, box, View(panel.title, refusal=str(refusal)))
+            draw_cell(figure, boxes[i], View(panel.title, refusal=str(refusal)))
     return figure
 
 
@@ -90,12 +88,15 @@ def blank_sheet(
     ]
 
 
-def user_axes(figure: Figure, box: Box) -> Axes:
-    """Axes in the box, with room for ticks, labels and a title."""
-    ax = _axes(figure, box, 0.75, 0.55, 0.2, 0.4)
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.title.set_fontfamily(literal()["family"])
-    return ax
+def draw_own(figure: Figure, box: Box, draw: Callable[[Axes, Scene], Any], scene: Scene) -> Any:
+    """Call a user's function with axes in the box that have room for ticks, labels and a title."""
+    with rc_context({"font.family": literal()["family"]}), users_code(), ExitStack() as undo:
+        ax = _axes(figure, box, 0.75, 0.55, 0.2, 0.4)
+        ax.spines[["top", "right"]].set_visible(False)
+        undo.callback(ax.remove)
+        drawn = draw(ax, scene)
+        undo.pop_all()
+    return drawn
 
 
 def draw_cell(
@@ -109,12 +110,10 @@ def draw_cell(
     title, caption = [view.title], [view.caption]
     if lines == 2:  # the settings get a line of their own
         title = re.split(r", (?=\w+ = )", view.title, maxsplit=1)
-        if len(title) == 1:
-            title = textwrap.wrap(view.title, int(11 * width), max_lines=2) or [""]
-    if len(view.caption) > 13 * width:
-        caption = _halves(view.caption) if lines == 2 else caption
-    _fit(figure, x, bottom + height - 0.1, title, width / 0.66, 13 - lines, color=INK, weight="bold")
-    _fit(figure, x, bottom + floor - 0.06, caption, width / 0.54, 12 - lines, color=MUTED)
+        title = title if len(title) == 2 else _halves(view.title, 11 * width)
+        caption = _halves(view.caption, 13 * width)
+    _fit(figure, x, bottom + height - 0.1, title, width, 13 - lines, INK, "bold")
+    _fit(figure, x, bottom + floor - 0.06, caption, width, 12 - lines, MUTED, "normal")
     if view.key:
         _draw_bar(figure, view.key, x, bottom + floor - 0.05, min(2.4, 0.7 * width))
     if not view.refusal:
@@ -137,22 +136,23 @@ def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
     figure.text(x, y, text, **style)
 
 
-def _halves(caption: str) -> list[str]:
-    """The caption on two lines, broken between its parts if it has some, near the middle."""
-    gaps = list(re.finditer(" · " if " · " in caption else " ", caption))
-    gap = min(gaps, key=lambda gap: abs(gap.start() - len(caption) / 2))
-    return [caption[: gap.start()], caption[gap.end() :]]
+def _halves(text: str, letters: float) -> list[str]:
+    """Text of over so many letters on two lines, broken between its parts if it has some."""
+    gaps = re.finditer(" · " if " · " in text else " ", text if len(text) > letters else "")
+    gap = min(gaps, key=lambda gap: abs(gap.start() - len(text) / 2), default=None)
+    return [text[: gap.start()], text[gap.end() :]] if gap else [text]
 
 
 def _fit(
-    figure: Figure, x: float, y: float, lines: list[str], ems: float, size: float, **style: Any
+    figure: Figure, x: float, y: float, lines: list[str], width: float, size: float, *look: str
 ) -> None:
-    """Write lines that shrink to fit, down to 7 points. `ems` is the room over a letter's shape."""
-    room = 70 * ems
-    most = int(room / 7)
+    """Write lines in a colour and weight. They shrink to fit the width, and then are cut short."""
+    color, weight = look
+    room = 72 * (width - 0.1) / LETTER[weight]  # letters, times their size in points
+    most = int(room / SMALLEST)
     lines = [line if len(line) <= most else line[: most - 1] + "…" for line in lines]
     size = min(size, room / (max(map(len, lines)) + 1))
-    _write(figure, x, y, "\n".join(lines), size=size, va="top", **style)
+    _write(figure, x, y, "\n".join(lines), size=size, va="top", color=color, weight=weight)
 
 
 def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:

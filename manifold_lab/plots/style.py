@@ -1,5 +1,6 @@
 """One look for every figure: its type, and a figure that shows itself in a notebook."""
 
+from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from typing import Any
@@ -34,6 +35,10 @@ def new_figure(width: float, height: float, layout: Any = "constrained") -> Figu
 
 @cache
 def literal() -> dict[str, Any]:
-    """Text properties that show a user's words as typed: `$` starts no formula."""
+    """Text properties that show a user's words as typed: in any script, and `$` as `$`."""
+    known = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in set(font_manager.findSystemFonts()) - known:  # matplotlib never looks again
+        with suppress(OSError, RuntimeError):  # some, such as emoji, it cannot read
+            font_manager.fontManager.addfont(path)
     installed = font_manager.get_font_names()
     return {"parse_math": False, "family": ["DejaVu Sans", *[f for f in CJK if f in installed]]}

@@ -6,10 +6,12 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import RLock
 from typing import Any, TypeVar
+from weakref import ref
 
 import numpy as np
 
 from ..checks import EmbeddingWarning
+from ..datasets.dataset import Dataset
 
 T = TypeVar("T")
 LOCK = RLock()  # JupyterLab runs widgets beside running cells
@@ -28,6 +30,7 @@ class Cache:
 
         Graphs and results cannot be, as scipy sorts them in place: users get copies of those.
         """
+        key = _weak(key)
         with LOCK:
             if key not in self._entries:
                 value = make()
@@ -48,7 +51,14 @@ RESULTS, SUMMARIES = Cache(20e6), Cache(100e6)
 
 def remembered(function: Callable[..., T]) -> Callable[..., T]:
     """Keep the function's value for each set of arguments among the SUMMARIES."""
-    return wraps(function)(lambda *given: SUMMARIES.get((function, given), lambda: function(*given)))
+    return wraps(function)(lambda *args: SUMMARIES.get((function, args), lambda: function(*args)))
+
+
+def _weak(key: Any) -> Hashable:
+    """The key, in a form that does not keep its data in memory."""
+    if isinstance(key, tuple):
+        return tuple(map(_weak, key))
+    return ref(key) if isinstance(key, Dataset) else key
 
 
 def size_of(value: Any) -> int:

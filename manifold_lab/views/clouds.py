@@ -1,7 +1,7 @@
 """Views of points: the input, its true coordinates, and the marks that go on any cloud."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -11,21 +11,9 @@ from ..curvature.graph import CurvatureGraph
 from ..datasets.dataset import Dataset
 from ..diagnostics.scores import short_circuits
 from ..numerics.batches import centred_and_scaled
+from . import marks
 from .cache import SUMMARIES, remembered
-from .marks import (
-    BLUE,
-    INK,
-    ORANGE,
-    PAPER,
-    RED,
-    Mark,
-    Points,
-    Rings,
-    Segments,
-    Thumbnails,
-    View,
-    rotation,
-)
+from .marks import BLUE, INK, ORANGE, PAPER, RED, Mark, Points, Rings, Segments, Thumbnails, View
 from .orientation import outline
 from .results import graph_key, point_rows, shared_graph
 from .rows import pictures_of
@@ -35,7 +23,9 @@ JITTER = 0.07  # the height of a 1-D strip, as a share of its length
 SEED = 271828  # one that the data is unlikely to share
 MOST_EDGES, MOST_STRESSED = 8000, 500  # more would only blacken the picture
 FEW = 200  # so few edges can be bold, and half as many dots need not shrink to show them
+SMALL = 0.6  # the size of dots that share their panel with edges, pictures or ellipses
 THUMBNAILS_UP = 13  # how many fit in a panel's height
+PITCH = 1.2  # of the grid of pictures, in pictures: as they are not quite on it, it needs slack
 
 
 def cloud(P: Array, title: str = "", caption: str = "", colors: Array | None = None) -> View:
@@ -62,9 +52,9 @@ def joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def marked(view: View, *marks: Mark, words: str = "") -> View:
+def marked(view: View, *more: Mark, words: str = "") -> View:
     """The view with more marks, and more words in its caption."""
-    return replace(view, marks=view.marks + marks, caption=joined(view.caption, words))
+    return replace(view, marks=view.marks + more, caption=joined(view.caption, words))
 
 
 @remembered
@@ -101,7 +91,7 @@ def with_graph(view: View, scene: Scene) -> View:
         edges = Segments(rows[_some(pairs, MOST_EDGES)], INK, width, alpha=0.4, behind=True)
         view = marked(view, edges, words=f"{len(pairs):,} edges")
         if view.points and 2 * len(rows) > FEW:
-            view = replace(view, points=replace(view.points, scale=0.6))
+            view = replace(view, points=replace(view.points, scale=SMALL))
         if graph.n_pieces > 1:
             apart = Rings(rows[graph.pieces != np.bincount(graph.pieces).argmax()], BLUE, 4, 0.8)
             view = marked(view, apart, words=f"{graph.n_pieces} pieces (blue: not in the largest)")
@@ -125,27 +115,28 @@ def with_thumbnails(view: View, data: Dataset) -> View:
     """The view with as many of the rows' pictures as fit side by side, if they are pictures."""
     if (pictures := pictures_of(data)) is None:
         return view
-    points, height = spaced(view, THUMBNAILS_UP, (pictures.shape[2] / pictures.shape[1], 1))
-    return marked(view, Thumbnails(points, pictures, 0.9 * height))
+    view, points, height = spaced(view, THUMBNAILS_UP, pictures.shape[2] / pictures.shape[1])
+    return marked(view, Thumbnails(points, pictures, height))
 
 
-def spaced(view: View, count: int, shape: Sequence[float] = (1, 1)) -> tuple[Array, float]:
-    """Points whose boxes do not overlap, and the boxes' height: `count` would fill the panel's.
+def spaced(view: Any, count: int, aspect: float = 1) -> tuple[View, Array, float]:
+    """The view with room for boxes, `count` to its height; the points that get one; their height.
 
-    Those nearest to the nodes of a grid choose first, which packs them closely.
+    Those nearest to the nodes of a grid choose first, which keeps the boxes close but apart.
     """
-    assert view.points is not None and view.limits is not None
     P = view.points.places
     rows = np.flatnonzero(((P >= view.limits[0]) & (P <= view.limits[1])).all(axis=1))
-    xy = P[rows] @ rotation()[:2].T if P.shape[1] == 3 else P[rows]
+    xy = P[rows] @ marks.rotation()[:2].T if P.shape[1] == 3 else P[rows]
     height = float((np.ptp(xy, axis=0) / [1.5, 1]).max() / count) or 1.0  # panels are about 3 : 2
-    cells = xy / height / shape
-    queue = np.argsort(np.abs(cells / 1.1 % 1 - 0.5).max(axis=1))
+    cells = xy / height / [aspect, 1]
+    queue = np.argsort(np.abs(cells / PITCH % 1 - 0.5).max(axis=1))
     (x, y), chosen = cells.T, []
     while len(queue):
         chosen.append(first := queue[0])
         queue = queue[np.maximum(abs(x[queue] - x[first]), abs(y[queue] - y[first])) >= 1]
-    return rows[chosen], height
+    limits = view.limits + np.array([[-0.3], [0.3]]) * height
+    view = replace(view, points=replace(view.points, scale=SMALL), limits=limits)
+    return view, rows[chosen], height
 
 
 def _stressed(pairs: Array, color: str) -> Segments:

@@ -51,12 +51,12 @@ def colored_by(data: Dataset, color_by: Any) -> Dataset:
 def row_colors(data: Dataset, color_by: Any) -> tuple[Array, Key]:
     """The colour of each row, the same in every panel, and its key."""
     if color_by == KEPT:
-        return as_bytes(MUTED).repeat(len(data), axis=0), shades([], 0, 1, KEPT, "{:.0%}")[1]
+        return as_bytes(MUTED).repeat(len(data), axis=0), shades([], 0, 1, KEPT)[1]
     data = colored_by(data, color_by)
     if data.color is None:  # its place along its longest axis, which needs no key
         return shades(axis := reference(data)[:, 0], axis.min(), axis.max())[0], None
-    column = None if data.table is None else data.table.get(data.color_name)
-    return colors_of(data.color, data.color_name, getattr(getattr(column, "cat", 0), "categories", ()))
+    kind = None if data.table is None else data.table.dtypes.get(data.color_name)
+    return colors_of(data.color, data.color_name, getattr(kind, "categories", ()))
 
 
 def colors_of(values: Any, title: str = "", order: Any = ()) -> tuple[Array, Key]:
@@ -87,13 +87,14 @@ def _class_name(value: Any) -> str:
 
 
 def shades(
-    values: Any, low: float, high: float, title: str = "", form: str = "{:.10g}", signed: bool = False
+    values: Any, low: float, high: float, title: str = "", signed: bool = False
 ) -> tuple[Array, ColorBar]:
     """Colours for a quantity: dark at `low` and light at `high`, or if `signed` blue and red."""
     ramp = colormaps["coolwarm" if signed else "viridis"].with_extremes(bad=FAINT)
     top, span = 1 if signed else BRIGHTEST, high - low or 1
     share = np.clip((np.asarray(values, dtype=float) - low) / span, 0, 1)
-    marks = [x for x in MaxNLocator(4, steps=[1, 2, 5]).tick_values(low, high) if low <= x <= high]
-    ticks = tuple((float((x - low) / span), form.format(x)) for x in marks or [low])
+    round_numbers = MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high)
+    marks = [x for x in round_numbers if low <= x <= high]
+    ticks = tuple((float((x - low) / span), f"{x:.0%}" if title == KEPT else f"{x:.10g}") for x in marks or [low])
     bar = ColorBar(title, tuple(map(to_hex, ramp(np.linspace(0, top, 17)))), ticks)
     return ramp(top * share, bytes=True), bar

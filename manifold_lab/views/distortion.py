@@ -1,5 +1,7 @@
 """Views of where a picture lies: how it stretches each patch, and what it does to distances."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
@@ -14,19 +16,19 @@ from .marks import BLUE, INK, MUTED, Ellipses, Points, Segments, Text, View
 from .results import graph_key, point_rows, shared_graph
 from .scene import Scene
 
-ELLIPSES_UP = 7  # how many fit in a panel's height
-ELLIPSE = 0.33  # the median long semi-axis, as a share of the room that each has
+ELLIPSES_UP = 8  # how many fit in a panel's height
+ELLIPSE = 0.4  # the median long semi-axis, as a share of the room that each has
 SOURCES, TARGETS = 40, 40  # pairs of points, and targets for each source: enough to show a shape
 
 
-def with_ellipses(view: View, graph: Graph) -> View:
+def with_ellipses(view: Any, graph: Graph) -> View:
     """The view with the images of equal small circles on the surface, as on a map of the world."""
-    assert view.points is not None
-    rows, room = spaced(view, ELLIPSES_UP)
-    stretches, directions = ellipses(graph, view.points.places[first_rows(graph.index)], graph.index[rows])
-    lengths = stretches[:, :2] / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
+    Y = view.points.places[first_rows(graph.index)]
+    view, rows, room = spaced(view, ELLIPSES_UP)
+    stretches, directions = ellipses(graph, Y, graph.index[rows], dimension=2)
+    lengths = stretches / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
     lengths /= np.maximum(1, lengths[:, :1] / room)  # one wild patch must not cover the picture
-    return marked(view, Ellipses(rows, lengths[..., None] * directions[:, :2]))
+    return marked(view, Ellipses(rows, lengths[..., None] * directions))
 
 
 def distances_view(Y: Array, scene: Scene) -> View:

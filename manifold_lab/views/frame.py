@@ -12,11 +12,12 @@ from ..datasets.dataset import Dataset
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method
 from . import clouds, matrices, steps
-from .cache import remembered, with_warnings
+from .cache import SUMMARIES, remembered, with_warnings
 from .colors import row_colors
 from .embeddings import method_view
-from .marks import Frame, View
+from .marks import Frame, Legend, View
 from .own import unique
+from .results import graph_key
 from .scene import Scene
 
 CLASSIC = ("isomap", "lle", "laplacian_eigenmaps")
@@ -37,16 +38,26 @@ def _distances(scene: Scene) -> View:
     return method_view(METHODS["isomap"], replace(scene, show_distances=True))
 
 
+def _of_graph(title: str, view: Callable[[Scene], View], *reads: str) -> Panel:
+    """A panel that depends on the graph and on the settings that it `reads`, and is remembered."""
+
+    def remembered_view(scene: Scene) -> View:
+        key = view, graph_key(scene), *(scene[name] for name in reads)
+        return SUMMARIES.get(key, lambda: view(scene))
+
+    return Panel(title, remembered_view)
+
+
 PANELS = {
     "input": Panel("The data", clouds.input_view),
     "truth": Panel("True coordinates", clouds.truth_view),
-    "D": Panel("D: geodesics", matrices.geodesics_view),
-    "W": Panel("W: LLE's weights", partial(matrices.sparse_view, "W")),
-    "A": Panel("A: alignment", partial(matrices.sparse_view, "A")),
-    "affinities": Panel("W: affinities", partial(matrices.sparse_view, "affinities")),
-    "L": Panel("L: Laplacian", partial(matrices.sparse_view, "L")),
-    "spectrum": Panel("Eigenvalues", matrices.spectrum_view),
-    "filling": Panel("D, as it fills in", matrices.filling_view),
+    "D": _of_graph("D: geodesics", matrices.geodesics_view),
+    "W": _of_graph("W: LLE's weights", partial(matrices.sparse_view, "W"), "reg"),
+    "A": _of_graph("A: alignment", partial(matrices.sparse_view, "A"), "reg"),
+    "affinities": _of_graph("W: affinities", partial(matrices.sparse_view, "affinities"), "sigma"),
+    "L": _of_graph("L: Laplacian", partial(matrices.sparse_view, "L"), "sigma"),
+    "spectrum": _of_graph("Eigenvalues", matrices.spectrum_view, "d", "reg", "sigma", "normalized"),
+    "filling": _of_graph("D, as it fills in", matrices.filling_view, "stops"),
     "path": Panel("Shortest path", partial(steps.path_view, False), picks=True),
     "flat_path": Panel("The path in Isomap's picture", partial(steps.path_view, True), picks=True),
     "weights": Panel("Weights of a point", steps.weights_view, picks=True),
@@ -81,8 +92,9 @@ def frame_of(panels: Sequence[Panel], scene: Scene) -> Frame:
     about_data = data_notes(scene.data)
     notes = [f"{', '.join(by)}: {note}" for note, by in sources.items() if note not in about_data]
     colors, key = row_colors(scene.data, scene.color_by)
-    needs_key = any(view.points and view.points.linked and not view.key for view in views)
-    return Frame(views, colors, key if needs_key else None, (*about_data, *notes))
+    used = any(view.points and view.points.linked and not view.key for view in views)
+    used = used or isinstance(key, Legend) and any(panel.draw for panel in panels)
+    return Frame(views, colors, key if used else None, (*about_data, *notes))
 
 
 def results_of(panels: Sequence[Panel], scene: Scene) -> dict[str, Embedding]:

@@ -16,13 +16,14 @@ from ..methods.table import METHODS
 from ..numerics.batches import unit_of
 from .marks import BLUE, FAINT, Bars, Image, Mark, Text, View
 from .orientation import order_of
-from .results import shared_graph, shared_result
+from .results import given_to, shared_graph, shared_result
 from .scene import Scene
 
 SPARSE_CELLS = 110  # along the side of a sparse matrix: few enough that a lone entry can be seen
 DENSE_CELLS = 250  # about as many as a panel has pixels
 FAINTEST = 0.3  # the shade of a sparse matrix's least entry, which must still show
 MOST_WRITTEN = 8  # a matrix with no more rows has room for its numbers
+SPECTRA = {"B": "isomap", "A": "lle", "L": "laplacian_eigenmaps"}
 LEAST_BARS = 8  # enough to see a gap after the d that are in use
 
 
@@ -66,7 +67,7 @@ def geodesics(scene: Scene) -> Array:
 
 def lle_weights(scene: Scene) -> sparse.csr_array:
     """LLE's W."""
-    return reconstruction_weights(shared_graph(scene), scene["reg"] or METHODS["lle"].defaults["reg"])
+    return reconstruction_weights(shared_graph(scene), **given_to(METHODS["lle"], scene))
 
 
 def geodesics_view(scene: Scene) -> View:
@@ -108,7 +109,7 @@ def spectrum_view(scene: Scene) -> View:
     graph = shared_graph(scene)
     wider = replace(scene, d=min(max(scene.d, LEAST_BARS), len(graph) - 1))
     x, marks = np.arange(wider.d), list[Mark]()
-    for floor, letter, name in (2.4, "B", "isomap"), (1.2, "A", "lle"), (0, "L", "laplacian_eigenmaps"):
+    for floor, (letter, name) in zip([2.4, 1.2, 0], SPECTRA.items(), strict=True):
         if letter == "B" and graph.n_pieces == 1:  # D is at hand
             values = classical_scaling((D := geodesics(scene)) / unit_of(D[0]), wider.d)[0]
         else:

@@ -9,6 +9,7 @@ from inspect import Parameter, Signature, signature
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..checks import Array, Refusal, as_coordinates
 from ..datasets.dataset import Dataset
@@ -24,13 +25,15 @@ class Coordinates:
     """Coordinates computed elsewhere. They belong to the first data that they are shown with."""
 
     def __init__(self, values: Any) -> None:
+        if isinstance(values, Embedding):
+            values = values.Y if values.source.index is None else values.to_frame()
         self.values, self.X = deepcopy(values), None
 
-    def __call__(self, data: Any) -> Array:
+    def __call__(self, data: Any) -> Any:
         self.X = data.X if self.X is None else self.X
         if not np.array_equal(self.X, data.X):
             raise Refusal("These coordinates were given for other data.")
-        return data.align(self.values)
+        return pd.DataFrame(data.align(self.values, "Y"), data.index)  # so that errors name rows
 
 
 def as_methods(methods: Any) -> list[Method]:
@@ -49,15 +52,15 @@ def as_method(method: Any) -> Method:
     """A method from a name, a function, an estimator, a result or coordinates."""
     if isinstance(method, Method):
         return method
-    if hasattr(method, "fit_transform"):
+    if hasattr(method, "fit_transform") or hasattr(method, "fit"):
         estimator = method() if isinstance(method, type) else deepcopy(method)
         return Method(_fitter(estimator), type(estimator).__name__)
     if isinstance(method, Embedding) or _is_table(method) or isinstance(method, list):
-        return Method(Coordinates(getattr(method, "Y", method)), "your coordinates")  # type: ignore[arg-type]
+        return Method(Coordinates(method), "your coordinates")
     if not callable(method):
         return find_method(method)
     function = method.func if isinstance(method, partial) else method
-    fixed = ", ".join(f"{n}={v!r:.12}" for n, v in getattr(method, "keywords", {}).items())
+    fixed = ", ".join(f"{n}={v!r:.12}" for n, v in fixed_in(method).items())
     name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your method")
     plain = next((m for f, m in OURS.items() if f is function), None) or Method(method, name)
     title = f"{plain.title} ({fixed})" if fixed else plain.title
@@ -73,12 +76,15 @@ def unique(names: Iterable[str]) -> list[str]:
     return seen
 
 
+def fixed_in(function: Any) -> dict[str, Any]:
+    """The parameters that a `partial` has settled. No slider overrides them."""
+    return function.keywords if isinstance(function, partial) else {}
+
+
 def is_ours(method: Method) -> bool:
     """Whether it runs a function of this package, perhaps under another title or in a `partial`."""
-    function = method.function
-    if isinstance(function, partial) and not {"k", "d"} & set(function.keywords):
-        function = function.func
-    return any(function is ours for ours in OURS)
+    function = getattr(method.function, "func", method.function)
+    return any(function is ours for ours in OURS) and not {"k", "d"} & {*fixed_in(method.function)}
 
 
 def roles(method: Method) -> dict[str, str]:
@@ -87,7 +93,9 @@ def roles(method: Method) -> dict[str, str]:
     kinds = () if found else [p.kind for p in signature(method.function).parameters.values()]
     if Parameter.VAR_KEYWORD in kinds:
         found = {"k": "k", "d": "d"}
-    return {role: name for role, name in found.items() if role == "d" or not method.takes("graph")}
+    if method.takes("graph"):
+        found.pop("k", None)
+    return {role: name for role, name in found.items() if name not in fixed_in(method.function)}
 
 
 def run_own(
@@ -99,13 +107,15 @@ def run_own(
     else:
         given = given | {name: sizes[role] for role, name in roles(method).items()}
         with users_code():
-            out = deepcopy(method.function(graph or data.X.copy(), **given))
-    Y = as_coordinates(getattr(out, "Y", out), "Y")
-    if graph and len(Y) == len(graph) < len(data):
+            out = deepcopy(method.function(data.X.copy() if graph is None else graph, **given))
+    Y = as_coordinates(out if _is_table(out) else getattr(out, "Y", out), "Y")
+    if graph is not None and len(Y) == len(graph) < len(data):
         Y = Y[graph.index]
     if len(Y) != len(data):
         raise Refusal(f"The function returned {len(Y)} rows for {len(data)} points.")
-    return out if isinstance(out, Embedding) else Embedding(Y, np.full(Y.shape[1], np.nan), source=data.source)
+    if isinstance(out, Embedding):
+        return replace(out, source=data.source)
+    return Embedding(Y, np.full(Y.shape[1], np.nan), source=data.source)
 
 
 @contextmanager
@@ -127,9 +137,9 @@ def _fitter(estimator: Any) -> Callable[..., Any]:
     """A function of X and the estimator's parameters, which fits a copy of it."""
 
     def fit(X: Array, **settings: Any) -> Array:
-        fresh = deepcopy(estimator)
-        return (fresh.set_params(**settings) if settings else fresh).fit_transform(X)
+        fresh = deepcopy(estimator).set_params(**settings) if settings else deepcopy(estimator)
+        return np.asarray((getattr(fresh, "fit_transform", None) or fresh.fit)(X))
 
-    names = [name for name in getattr(estimator, "get_params", dict)() if name.isidentifier()]
-    fit.__signature__ = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])  # type: ignore[attr-defined]
+    names = filter(str.isidentifier, getattr(estimator, "get_params", dict)())
+    vars(fit)["__signature__"] = Signature([Parameter(n, Parameter.KEYWORD_ONLY) for n in names])
     return fit

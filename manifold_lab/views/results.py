@@ -13,10 +13,12 @@ from ..methods.pieces import embed_pieces
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method
 from .cache import RESULTS, SUMMARIES, remembered, with_warnings
-from .own import is_ours, roles, run_own
+from .own import fixed_in, is_ours, roles, run_own
 
 if TYPE_CHECKING:
     from .scene import Scene
+
+TAKEN = {name for method in METHODS.values() for name in method.defaults}  # by our own methods
 
 
 @remembered
@@ -77,9 +79,8 @@ def shared_result(scene: "Scene", method: Method) -> tuple[Any, tuple[str, ...]]
 
 def given_to(method: Method, scene: "Scene") -> dict[str, Any]:
     """The parameters that the method gets. A student's gets the metric, and the student's own."""
-    if is_ours(method):
-        barred, values = set(getattr(method.function, "keywords", ())), dict(scene.parameters)
-    else:
-        barred = {name for ours in METHODS.values() for name in ours.defaults} - {"metric"}
-        values = dict(scene.parameters, metric=None if scene.metric == "euclidean" else scene.metric)
-    return {n: v for n, v in values.items() if v is not None and method.takes(n) and n not in barred}
+    values = {n: value for n, value in scene.parameters if is_ours(method) or n not in TAKEN}
+    if not is_ours(method) and scene.metric != "euclidean":
+        values["metric"] = scene.metric
+    free = method.defaults.keys() - fixed_in(method.function).keys()
+    return {name: value for name, value in values.items() if name in free and value is not None}

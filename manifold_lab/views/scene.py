@@ -10,10 +10,10 @@ from ..datasets.dataset import Dataset
 from ..graph import DEFAULT_K, Graph
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method, find_method
-from .results import shared_graph, shared_result
+from .results import TAKEN, shared_graph, shared_result
 
 # What our own methods and panels may be given. Unset, each is None, which means their default.
-PARAMETERS = {"mode", "stops", "descent"}.union(*(m.defaults for m in METHODS.values()))
+PARAMETERS = TAKEN | {"mode", "stops", "descent"}
 
 
 @dataclass(frozen=True)

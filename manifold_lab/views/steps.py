@@ -65,7 +65,7 @@ def weights_view(scene: Scene) -> View:
     for j, weight in sorted(enumerate(row.data, 1), key=lambda pair: -abs(pair[1])):
         width = float(0.3 + 5 * abs(weight) / np.abs(row.data).max())
         lines.append(Segments(np.array([[0, j]]), colors[j], width, alpha=0.6, behind=True))
-        if np.linalg.norm((taken - flat[j]) * [0.5, 1], axis=1).min() > 0.07 * size:  # it has room
+        if np.linalg.norm((taken - flat[j]) * [0.5, 1], axis=1).min() > 0.09 * size:  # it has room
             labels.append(Text(f"{weight:.2f}", flat[j, 0], flat[j, 1] + 0.05 * size, backed=True))
             taken.append(flat[j])
     miss = np.linalg.norm(row.data @ offsets) / np.linalg.norm(offsets, axis=1).max()
@@ -93,7 +93,7 @@ def curvature_view(scene: Scene) -> View:
     graph: Any = shared_graph(replace(scene, curvature=True))
     radius = np.linalg.norm(graph.points - graph.points.mean(axis=0), axis=1).mean()
     top = max(np.percentile(np.abs(graph.curvature), 90), radius**-2.0)
-    caption = f"median {np.median(graph.curvature):.3f}"
+    caption = f"median {np.median(graph.curvature):z.3f}"
     return _painted(scene, graph.curvature[graph.index], top, "", caption)
 
 
@@ -109,4 +109,6 @@ def _painted(
     scene: Scene, values: Array, top: float, title: str, caption: str, signed: bool = True
 ) -> View:
     colors, bar = shades(values, -top if signed else 0, top, signed=signed)
+    ends = (0, f"{-top if signed else 0:.2g}"), (1, f"{top:.2g}")  # a panel has room for no more
+    bar = replace(bar, ticks=ends)
     return replace(cloud(input_places(scene.data), title, caption, colors), key=bar)

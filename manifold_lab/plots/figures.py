@@ -94,7 +94,7 @@ def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> F
     tiles = np.broadcast_to(tiles.reshape(*tiles.shape[:3], -1), (*tiles.shape[:3], 3))
     tiles = np.pad(tiles, [(0, 0), (1, 1), (1, 1), (0, 0)], constant_values=217)
     tiles = np.pad(tiles, [(0, -len(tiles) % across), (0, 0), (0, 0), (0, 0)], constant_values=255)
-    image = np.vstack([np.hstack(tiles[i : i + across]) for i in range(0, len(tiles), across)])
+    image = np.vstack([np.hstack([*tiles[i : i + across]]) for i in range(0, len(tiles), across)])
     figure = new_figure(WIDTH, WIDTH * image.shape[0] / image.shape[1], layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
     ax.imshow(image, interpolation="nearest")

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ..checks import Refusal, listing
 from ..methods.table import METHODS
@@ -44,7 +43,7 @@ def _as_panel(panel: Any, size: tuple[float, float]) -> Panel | None:
     return panel if isinstance(panel, Panel) else None
 
 
-def _photograph(draw: Callable[[Axes, Scene], Any], scene: Scene, size: Sequence[float]) -> View:
+def _photograph(draw: Callable[..., Any], scene: Scene, size: tuple[float, float]) -> View:
     """What the function draws, as an image, with unseen points where its `draw_points` put them."""
     figure = new_figure(*size, layout="none")
     figure.set_dpi(DPI)

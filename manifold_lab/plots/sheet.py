@@ -166,7 +166,7 @@ def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:
         legend.get_title().set(color=MUTED, **literal())
         for text, name in zip(legend.get_texts(), key.names, strict=True):
             text.set(text=textwrap.fill(name, 40), size=11, **literal())
-        width, height = legend.get_window_extent().size / figure.dpi
+        width, height = np.divide(legend.get_window_extent().size, figure.dpi)
         if width <= WIDTH or across == 1:
             return height
         legend.remove()

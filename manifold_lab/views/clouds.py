@@ -105,7 +105,7 @@ def with_short_circuits(view: View, scene: Scene, counted: bool = False) -> View
     """The view with the edges that jump across the surface, if the graph is on show."""
     if not scene.edges or (truth := scene.data.truth) is None:
         return view
-    key = "short circuits", graph_key(scene)
+    key = "short circuits", graph_key(scene)  # the same in every panel
     wrong = SUMMARIES.get(key, lambda: short_circuits(shared_graph(scene), truth))
     words = f"{len(wrong):,} short circuit{'' if len(wrong) == 1 else 's'} (red)" if counted else ""
     return marked(view, _stressed(point_rows(scene.data)[wrong], RED), words=words)

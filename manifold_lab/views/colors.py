@@ -95,6 +95,7 @@ def shades(
     share = np.clip((np.asarray(values, dtype=float) - low) / span, 0, 1)
     round_numbers = MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high)
     marks = [x for x in round_numbers if low <= x <= high]
-    ticks = tuple((float((x - low) / span), f"{x:.0%}" if title == KEPT else f"{x:.10g}") for x in marks or [low])
+    form = ".0%" if title == KEPT else ".10g"
+    ticks = tuple((float((x - low) / span), format(x, form)) for x in marks or [low])
     bar = ColorBar(title, tuple(map(to_hex, ramp(np.linspace(0, top, 17)))), ticks)
     return ramp(top * share, bytes=True), bar

@@ -40,7 +40,7 @@ def distances_view(Y: Array, scene: Scene) -> View:
     y *= np.linalg.norm(x) / (np.linalg.norm(y) or 1)  # a picture has no unit of its own
     r = np.corrcoef(x, y)[0, 1] if np.ptp(x) and np.ptp(y) else 0
     top = float(np.clip(y.max(), 1, 2))
-    corners = [[0, 0], [1, 0], [0, top], [1, 1]]  # unseen points, for the lines to join
+    corners = np.array([[0, 0], [1, 0], [0, top], [1, 1]])  # unseen points, for the lines to join
     colors = as_bytes([(BLUE, 0), (BLUE, 0.4)]).repeat([len(corners), len(x)], axis=0)
     surface = "along the graph" if data.truth is None else "on the true surface"
     marks = (

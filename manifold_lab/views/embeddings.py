@@ -1,5 +1,6 @@
 """The view of a method's answer: its coordinates, turned to hold still, and their score."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..diagnostics.scores import neighbors_kept_by_point, truth_error
 from ..graph import DEFAULT_K, Graph
 from ..methods.pieces import PiecesResult
 from ..methods.table import Method
+from ..methods.tsne import TSNEResult
 from ..numerics.batches import centred_and_scaled
 from .cache import SUMMARIES
 from .clouds import cloud, joined, with_short_circuits, with_thumbnails
@@ -19,11 +21,12 @@ from .distortion import distances_view, with_ellipses
 from .marks import View
 from .orientation import facing
 from .own import is_ours, roles
-from .results import given_to, point_rows, result_key, shared_graph, shared_result, uses_graph
+from .results import given_to, graph_key, point_rows, result_key, shared_graph, shared_result, uses_graph
 from .scene import Scene
 
 UNROLLED = 0.05  # the error below which a picture looks like the truth
 SPARE_AXES = 8  # how many more eigenvectors "New axes only" may choose among
+SNAPSHOTS = 20  # of a descent: enough for a smooth film
 
 
 class Layout(NamedTuple):
@@ -33,6 +36,7 @@ class Layout(NamedTuple):
     score: str
     notes: tuple[str, ...]
     columns: tuple[int, ...]  # the eigenvectors used, if they were chosen
+    path: Array | None  # earlier states of Y, each as large as it is, if it came from a descent
 
 
 def method_view(method: Method, scene: Scene) -> View:
@@ -58,7 +62,8 @@ def method_view(method: Method, scene: Scene) -> View:
         words.append("height is jitter")
     colors = shades(_kept(scene, layout.Y), 0, 1)[0] if scene.color_by == KEPT else None
     view = cloud(layout.Y[:, shown], title, joined(*words), colors)
-    view = replace(view, notes=layout.notes)
+    path = layout.path[..., shown] if layout.path is not None and len(shown) > 1 else None
+    view = replace(view, notes=layout.notes, path=path)
     if scene.thumbnails:
         view = with_thumbnails(view, scene.data)
     if scene.distortion and len(shown) > 1:
@@ -66,12 +71,16 @@ def method_view(method: Method, scene: Scene) -> View:
     return with_short_circuits(view, scene) if uses_graph(method) else view
 
 
+def method_key(method: Method, scene: Scene) -> Hashable:
+    """All that the method's view depends on."""
+    switches = scene.edges, scene.thumbnails, scene.distortion, scene.color_by == KEPT
+    distances = graph_key(scene) if scene.show_distances else None
+    return _layout_key(scene, method), scene.axes, switches, distances
+
+
 def layout_of(scene: Scene, method: Method) -> Layout:
     """The method's Y, of about unit size and facing the data's reference, with its score."""
-    choose = scene.independent_axes and method.repeats
-    step = scene["descent"] if is_ours(method) and method.takes("attraction") else None
-    key = result_key(scene, method), scene.metric, choose, step
-    return SUMMARIES.get(key, lambda: _layout(scene, method, choose, step))
+    return SUMMARIES.get(_layout_key(scene, method), lambda: _layout(scene, method))
 
 
 def nearby(scene: Scene, curvature: bool = False) -> Graph:
@@ -80,7 +89,13 @@ def nearby(scene: Scene, curvature: bool = False) -> Graph:
     return shared_graph(Scene(scene.data, k, metric=scene.metric, curvature=curvature))
 
 
-def _layout(scene: Scene, method: Method, choose: bool, step: int | None) -> Layout:
+def _layout_key(scene: Scene, method: Method) -> Hashable:
+    step = scene["descent"] if method.takes("attraction") else None
+    return result_key(scene, method), scene.metric, scene.independent_axes and method.repeats, step
+
+
+def _layout(scene: Scene, method: Method) -> Layout:
+    choose, step = scene.independent_axes and method.repeats, scene["descent"]
     choose = choose and not (uses_graph(method) and shared_graph(scene).n_pieces > 1)
     wide = max(scene.d, min(scene.d + SPARE_AXES, len(point_rows(scene.data)) - 1))
     result, notes = shared_result(replace(scene, d=wide) if choose else scene, method)
@@ -94,11 +109,17 @@ def _layout(scene: Scene, method: Method, choose: bool, step: int | None) -> Lay
             "alone and laid beside the others: the gaps between them mean nothing.",
             *notes,
         )
-    words = ""
-    if step is not None:  # it is turned as the end is, so that the film does not spin
-        step = min(check_int("descent", step, 0), len(result.path) - 1)
-        Y, words = centred_and_scaled(result.path[step][result.graph.index]), f"step {step}"
-    return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns)
+    words, path = "", None
+    if isinstance(result, TSNEResult) and is_ours(method):  # its states are turned as its end is
+        last = len(result.path) - 1
+        steps = np.linspace(0, last, SNAPSHOTS).round().astype(int)
+        if step is not None:
+            steps = np.array([min(check_int("descent", step, 0), last)])
+            words = f"step {steps[0]} of {last}"
+        path = np.array([centred_and_scaled(Z[result.graph.index]) for Z in result.path[steps]])
+        path *= np.abs(Y).max() / np.abs(path).max(axis=(1, 2), keepdims=True)
+        Y, path = (Y, (path @ turn).astype(np.float32)) if step is None else (path[0], None)
+    return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns, path)
 
 
 def _score(scene: Scene, method: Method, Y: Array) -> str:

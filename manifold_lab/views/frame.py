@@ -1,7 +1,7 @@
 """Panels, and the frame that they make of a scene."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +14,7 @@ from ..methods.table import METHODS, Method
 from . import clouds, matrices, steps
 from .cache import SUMMARIES, remembered, with_warnings
 from .colors import row_colors
-from .embeddings import method_view
+from .embeddings import method_key, method_view
 from .marks import Frame, Legend, View
 from .own import unique
 from .results import graph_key
@@ -32,6 +32,7 @@ class Panel:
     method: Method | None = None
     picks: bool = False  # it may show the points that were clicked on
     draw: Callable[[Any, Scene], Any] | None = None  # a user's f(ax, scene), which a still calls
+    key: Callable[[Scene], Hashable] | None = None  # all that the view depends on, to remember it
 
 
 def _distances(scene: Scene) -> View:
@@ -39,18 +40,13 @@ def _distances(scene: Scene) -> View:
 
 
 def _of_graph(title: str, view: Callable[[Scene], View], *reads: str) -> Panel:
-    """A panel that depends on the graph and on the settings that it `reads`, and is remembered."""
-
-    def remembered_view(scene: Scene) -> View:
-        key = view, graph_key(scene), *(scene[name] for name in reads)
-        return SUMMARIES.get(key, lambda: view(scene))
-
-    return Panel(title, remembered_view)
+    """A panel that depends only on the graph and on the settings that it `reads`."""
+    return Panel(title, view, key=lambda s: (view, graph_key(s), *(s[name] for name in reads)))
 
 
 PANELS = {
-    "input": Panel("The data", clouds.input_view),
-    "truth": Panel("True coordinates", clouds.truth_view),
+    "input": _of_graph("The data", clouds.input_view, "edges", "picked"),
+    "truth": _of_graph("True coordinates", clouds.truth_view, "edges"),
     "D": _of_graph("D: geodesics", matrices.geodesics_view),
     "W": _of_graph("W: LLE's weights", partial(matrices.sparse_view, "W"), "reg"),
     "A": _of_graph("A: alignment", partial(matrices.sparse_view, "A"), "reg"),
@@ -70,16 +66,21 @@ PANELS = {
 
 def method_panel(method: Method) -> Panel:
     """The panel of one method's embedding."""
-    return Panel(method.title, partial(method_view, method), method)
+    view, key = partial(method_view, method), partial(method_key, method)
+    return Panel(method.title, view, method, key=key)
 
 
 def view_of(panel: Panel, scene: Scene) -> View:
     """What the panel shows, or why it cannot. Any error but a Refusal is a bug, and is raised."""
-    try:
-        view = panel.view(scene)
-    except Refusal as refusal:
-        return View(panel.title, refusal=str(refusal))
-    return view if view.title or panel.draw else replace(view, title=panel.title)
+
+    def make() -> View:
+        try:
+            view = panel.view(scene)
+        except Refusal as refusal:
+            return View(panel.title, refusal=str(refusal))
+        return view if view.title or panel.draw else replace(view, title=panel.title)
+
+    return SUMMARIES.get(panel.key(scene), make) if panel.key else make()
 
 
 def frame_of(panels: Sequence[Panel], scene: Scene) -> Frame:

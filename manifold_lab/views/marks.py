@@ -135,6 +135,7 @@ class View:
     limits: Array | None = None  # (2, 2 or 3): the low and high corners of what must be in view
     equal: bool = True  # a unit is as long across as it is up; or else the limits fill the panel
     key: ColorBar | None = None  # for colours of its own
+    path: Array | None = None  # (steps, n, 2 or 3): the places that a descent passed through
     notes: tuple[str, ...] = ()
     refusal: str = ""
 

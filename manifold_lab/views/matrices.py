@@ -45,7 +45,7 @@ def matrix_view(M: Any, order: Any = None, title: str = "", caption: str = "") -
     else:
         some = order[np.linspace(0, n - 1, min(n, DENSE_CELLS)).astype(int)]
         cells = np.asarray(M, dtype=float)[np.ix_(some, some)]
-    shade = np.ma.masked_invalid(cells)
+    shade: Any = np.ma.masked_invalid(cells)
     shade /= np.abs(shade).max() or 1
     if sparse.issparse(M):
         shade = np.sign(shade) * (FAINTEST + (1 - FAINTEST) * np.sqrt(np.abs(shade)))

@@ -36,7 +36,7 @@ def graph_key(scene: "Scene") -> Hashable:
 def shared_graph(scene: "Scene") -> Graph:
     """The neighbour graph."""
 
-    def make(like: Graph | None = None) -> Graph:
+    def make(like: Any = None) -> Graph:
         k = scene.k if scene.radius is None else None
         rule: Any = {"radius": scene.radius, "metric": scene.metric, "curvature": scene.curvature}
         return with_warnings(lambda: choose_graph(scene.data, k, **rule, like=like))[0]

@@ -5,7 +5,6 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from ..checks import Refusal, listing
 from ..methods.table import METHODS

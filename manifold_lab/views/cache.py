@@ -39,10 +39,13 @@ class Cache:
                         part.flags.writeable = False
                 size = OVERHEAD + size_of(value)
                 self._entries[key], self.size = (value, size), self.size + size
-                while self.size > self.limit + max(size for _, size in self._entries.values()):
+                while self.size > self.limit and self.size > self.limit + self._largest():
                     self.size -= self._entries.popitem(last=False)[1][1]
             self._entries.move_to_end(key)
             return self._entries[key][0]
+
+    def _largest(self) -> int:
+        return max(size for _, size in self._entries.values())
 
 
 # Two caches, so that large matrices cannot push out the small pictures that were made from them.

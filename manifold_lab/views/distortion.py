@@ -25,10 +25,10 @@ def with_ellipses(view: Any, graph: Graph) -> View:
     """The view with the images of equal small circles on the surface, as on a map of the world."""
     Y = view.points.places[first_rows(graph.index)]
     view, rows, room = spaced(view, ELLIPSES_UP)
-    stretches, directions = ellipses(graph, Y, graph.index[rows], dimension=2)
-    lengths = stretches / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
+    stretches, directions = ellipses(graph, Y, graph.index[rows])
+    lengths = stretches[:, :2] / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
     lengths /= np.maximum(1, lengths[:, :1] / room)  # one wild patch must not cover the picture
-    return marked(view, Ellipses(rows, lengths[..., None] * directions))
+    return marked(view, Ellipses(rows, lengths[..., None] * directions[:, :2]))
 
 
 def distances_view(Y: Array, scene: Scene) -> View:

@@ -21,7 +21,15 @@ from .distortion import distances_view, with_ellipses
 from .marks import View
 from .orientation import facing
 from .own import is_ours, roles
-from .results import given_to, graph_key, point_rows, result_key, shared_graph, shared_result, uses_graph
+from .results import (
+    given_to,
+    graph_key,
+    point_rows,
+    result_key,
+    shared_graph,
+    shared_result,
+    uses_graph,
+)
 from .scene import Scene
 
 UNROLLED = 0.05  # the error below which a picture looks like the truth

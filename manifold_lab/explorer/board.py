@@ -7,20 +7,40 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from ..checks import Refusal
 from ..datasets.catalog import SURFACES, named
 from ..datasets.dataset import Dataset
+from ..diagnostics.choose_d import suggest_d
 from ..diagnostics.choose_k import suggest_k
 from ..graph import DEFAULT_K
 from ..methods.table import METHODS, Method
-from ..numerics.batches import unit_of
-from ..views.scene import SUMMARIES, Scene, with_warnings
-from .controls import OWN, preset, rungs, switch
+from ..methods.units import norms
+from ..views.cache import remembered, with_warnings
+from ..views.colors import color_choices
+from ..views.results import point_rows, shared_graph
+from ..views.scene import Scene
+from .controls import OWN, preset, round_steps, switch
 
 SAMPLE = ("data", "n", "noise", "seed")
+ROLL, SPHERE = "swiss_roll", "punctured_sphere"
+BUTTONS = {
+    "suggestion": ("no suggestion", "Use this K"),
+    "suggest_d": ("suggest d", "Set d to the number of axes that Isomap's picture needs"),
+    "sphere": ("⇄ Sphere", "Go between the swiss roll and the sphere"),
+    "prepare": ("Prepare every K", "Work out every K now, so that the slider answers at once"),
+}
+
+
+@remembered
+def suggested_k(data: Dataset, metric: Any) -> tuple[int | None, tuple[str, ...]]:
+    """`suggest_k` and its warnings; None if there are too few points."""
+    with suppress(Refusal):
+        return with_warnings(lambda: suggest_k(data, metric=metric))
+    return None, ()
 
 
 class Board:
-    """Controls named in `front` are always in view, and those in `more` behind a button."""
+    """Controls named in `front` are always in view, and those in `more` in a drawer."""
 
     def __init__(
         self,
@@ -31,81 +51,105 @@ class Board:
         presets: dict[str, Any],
     ) -> None:
         self.controls, self.front, self.more, self._own = controls, front, more, own
-        self.opener = switch("More…", "Data, methods and their parameters")
-        self.suggestion = widgets.Button(tooltip="Use this K", layout={"width": "130px"})
-        self.prepare = widgets.Button(description="Prepare every K", layout={"width": "auto"})
-        self.bars = [widgets.Box(layout={"flex_flow": "row wrap"}) for _ in range(3)]
-        self.picked: tuple[int, ...] = ()
-        self._data: Dataset | None = None
-        self._name, self._suggested = "", DEFAULT_K
-        self.suggestion.on_click(lambda _: preset(controls["k"], self._suggested))
-        for name in SAMPLE:
+        self.opener = switch("More…", "Data, methods and their parameters").add_class("ml-last")
+        self.buttons = {
+            name: widgets.Button(description=label, tooltip=tooltip).add_class("ml-link")
+            for name, (label, tooltip) in BUTTONS.items()
+        }
+        self.bars = [widgets.Box().add_class("ml-controls") for _ in range(3)]
+        self.bars[2].add_class("ml-drawer")
+        self.shown: list[str] = []
+        self._fitted: tuple[Any, ...] = None, None, None  # the data, its name and the metric
+        for name in (*SAMPLE, "metric"):
             preset(controls[name], presets.pop(name, controls[name].value))
-        self._load()
+        self.fit()
         self.picked = tuple(presets.pop("picked", ()))
         for name, value in presets.items():
             preset(controls[name], value)
+        self._first = {name: control.value for name, control in controls.items()}, self.picked
 
-    @property
-    def scene(self) -> Scene:
-        """The current settings."""
-        data = self._load()
-        values = {name: control.value for name, control in self.controls.items()}
+    def scene(self, **changes: Any) -> Scene:
+        """The current settings, or what they would be after some changes."""
+        values = {name: control.value for name, control in self.controls.items()} | changes
+        data = self._data(*(values.pop(name) for name in SAMPLE))
         values["radius"] = values["radius"] if values.pop("use_radius") else None
-        values["sigma"] = values["sigma"] or None
-        for name in (*SAMPLE, "methods", "matrices"):
-            del values[name]
-        return Scene.of(data, picked=self.picked, **values)
+        values["axes"] = self.controls["axes"].within(values["d"])
+        for name in ("sigma", "color_by"):  # a control cannot hold None
+            values[name] = values[name] or None
+        del values["methods"], values["matrices"]
+        return Scene.of(data, picked=self.picked if data is self._fitted[0] else (), **values)
 
-    def arrange(self, scene: Scene, methods: Sequence[Method | None]) -> None:
-        """Put on the page the controls that apply to this scene and these methods."""
+    def fit(self) -> None:
+        """If the data is new, give the controls ranges that suit it."""
+        controls, metric = self.controls, self.controls["metric"].value
+        name, n, noise, seed = (controls[name] for name in SAMPLE)
+        n.disabled = seed.disabled = name.value == OWN
+        noise.disabled = name.value not in SURFACES
+        data = self._data(name.value, n.value, noise.value, seed.value)
+        if self._fitted == (data, name.value, metric):
+            return
+        count = len(point_rows(data))
+        controls["k"].max = min(max(50, controls["k"].value), count - 1)
+        controls["stops"].max = count
+        if self._fitted[1] != name.value:
+            controls["color_by"].options = [(label, by or "") for label, by in color_choices(data)]
+            self.buttons["sphere"].description = "⇄ Roll" if name.value == SPHERE else "⇄ Sphere"
+        if self._fitted[1:] != (name.value, metric):
+            reach = shared_graph(Scene(data, min(DEFAULT_K, count - 1), metric=metric)).reach
+            size = norms(data.X - data.X.mean(axis=0)).mean()
+            radii = round_steps(reach / 4, 4 * reach, 57)
+            controls["radius"].offer(radii, min(radii, key=lambda r: abs(r - 1.4 * reach)))
+            controls["sigma"].offer(round_steps(reach / 10, 4 * max(size, reach), 30), 0)
+        if "suggestion" in self.front:
+            button, (k, notes) = self.buttons["suggestion"], suggested_k(data, metric)
+            button.description = f"suggested K: {k}" if k else BUTTONS["suggestion"][0]
+            button.disabled, button.tooltip = not k, " ".join(notes) or BUTTONS["suggestion"][1]
+        self.buttons["suggest_d"].description = BUTTONS["suggest_d"][0]
+        self._fitted, self.picked = (data, name.value, metric), ()
+
+    def arrange(self, methods: Sequence[Method | None]) -> None:
+        """Put on the page the controls that apply to the settings and to these methods."""
+        scene = self.scene()
         self.controls["axes"].limit(scene.d)
         by_k = scene.radius is None
         applies = {"k": by_k, "suggestion": by_k, "prepare": by_k, "radius": not by_k}
         applies["thumbnails"] = scene.data.image_shape is not None
-        for name in {*self.more} - {"k", "d"}:
-            if takers := {method for method in METHODS.values() if method.takes(name)}:
-                applies[name] = not takers.isdisjoint(methods)
-        everything = self.controls | {"suggestion": self.suggestion, "prepare": self.prepare}
-        front, more = (
-            [everything[name] for name in names if applies.get(name, True)]
-            for names in (self.front, self.more)
-        )
-        axes = [control for control in front if control is self.controls["axes"]]
-        switches = [control for control in front if isinstance(control, widgets.ToggleButton)]
-        self.bars[0].children = [control for control in front if control not in switches + axes]
-        self.bars[1].children = switches + [self.opener] * bool(more) + axes
-        self.bars[2].children = more * self.opener.value
+        applies["sphere"] = self._own is None or self._own.truth is not None
+        for name in {*self.more, "attraction"} - {"k", "d", "metric"}:
+            if takers := {m.function for m in METHODS.values() if m.takes(name)}:
+                applies[name] = any(m and m.function in takers for m in methods)
+        front, more = ([n for n in ns if applies.get(n, True)] for ns in (self.front, self.more))
+        more = more if self.opener.value else []
+        lower = [n for n in front if n in ("color_by", "sphere") or self._is_switch(n)]
+        everything = self.controls | self.buttons
+        self.bars[0].children = [everything[name] for name in front if name not in lower]
+        self.bars[1].children = [*map(everything.get, lower), *([self.opener] if self.more else [])]
+        self.bars[2].children = [everything[name] for name in more]
+        self.shown = front + more
 
-    def _load(self) -> Dataset:
-        """The data that the controls name."""
-        name, n, noise, seed = (self.controls[name] for name in SAMPLE)
-        n.disabled = seed.disabled = name.value == OWN
-        noise.disabled = name.value not in SURFACES
-        data = self._own
-        if data is None or name.value != OWN:
-            data = named(name.value, n.value, noise.value * (not noise.disabled), seed.value)
-        if data is not self._data:
-            self._fit(data, rescale=name.value != self._name)
-            self._data, self._name, self.picked = data, name.value, ()
-        return data
+    def press(self, name: str) -> None:
+        """Do what one of the buttons says, or "reset"."""
+        controls, metric = self.controls, self.controls["metric"].value
+        if name == "sphere":
+            controls["data"].value = ROLL if controls["data"].value == SPHERE else SPHERE
+        elif name == "suggestion":
+            preset(controls["k"], suggested_k(self.scene().data, metric)[0])
+        elif name == "suggest_d":
+            data = self.scene().data
+            d = with_warnings(lambda: suggest_d(data, suggested_k(data, metric)[0], metric=metric))
+            self.buttons[name].description, controls["d"].value = f"suggested d: {d[0]}", d[0]
+        elif name == "reset":
+            for names in (*SAMPLE, "metric"), controls:  # the data first, as it sets the ranges
+                for each in names:
+                    preset(controls[each], self._first[0][each])
+                self.fit()
+                controls["axes"].limit(self._first[0]["d"])
+            self.picked = self._first[1]
 
-    def _fit(self, data: Dataset, rescale: bool) -> None:
-        """Give the sliders ranges that suit new data."""
-        controls, count = self.controls, len(Scene(data).rows)
-        controls["k"].max = min(max(50, controls["k"].value), count - 1)
-        controls["stops"].max = count
-        if rescale:
-            reach = Scene(data, k=min(DEFAULT_K, count - 1)).graph.reach
-            centred = data.X - data.X.mean(axis=0)
-            size = unit_of(centred) * np.linalg.norm(centred / unit_of(centred), axis=1).mean()
-            radii = rungs(reach / 4, 4 * reach, 57)
-            controls["radius"].offer(radii, min(radii, key=lambda r: abs(r - 1.4 * reach)))
-            controls["sigma"].offer(rungs(reach / 10, 4 * max(size, reach), 30), 0)
-        if "suggestion" in self.front:
-            self.suggestion.description, self.suggestion.disabled = "no suggestion", True
-            with suppress(ValueError):  # too few points
-                found = SUMMARIES.get(("k", data), lambda: with_warnings(suggest_k, data.X))
-                self._suggested = found[0]
-                self.suggestion.description = f"suggested K: {self._suggested}"
-                self.suggestion.disabled = False
+    def _is_switch(self, name: str) -> bool:
+        return isinstance(self.controls.get(name), widgets.ToggleButton)
+
+    def _data(self, name: str, n: int, noise: float, seed: int) -> Dataset:
+        if self._own is not None and name == OWN:
+            return self._own
+        return named(name, n, noise if name in SURFACES else 0.0, seed)

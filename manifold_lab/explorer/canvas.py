@@ -1,173 +1,75 @@
-"""The picture on the page: one matplotlib figure, sent as an image, with a pointer over it."""
+"""The widget that draws frames in the browser, and all that it is told. Its code is in js/."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import anywidget
-import ipywidgets as widgets
-import numpy as np
 import traitlets
-from matplotlib import rc_context
-from matplotlib.artist import Artist
-from PIL import Image
 
-from ..checks import Array
-from ..plots.cloud import CAMERA, Camera
-from ..plots.images import grey_pictures
-from ..plots.panels import Panel
-from ..plots.sheet import WIDTH, Cell, Sheet
-from ..plots.style import INK, RED
-from ..views.scene import SUMMARIES, Scene
+from ..views import marks
+from ..views.frame import PANELS, Panel, frame_of, view_of
+from ..views.own import unique
+from ..views.rows import details_of, labels_of, neighbors_of, pictures_of
+from ..views.scene import Scene
 
-DEGREES_PER_INCH = 50
-Place = Sequence[float]  # shares of the picture's width and height, from its lower left corner
+JS = Path(__file__).with_name("js")
+STYLE = (JS / "style.css").read_text(encoding="utf-8")
+INKS = {marks.INK: "ink", marks.MUTED: "muted", marks.FAINT: "faint", marks.PAPER: "paper"}
 
 
-class Pointer(anywidget.AnyWidget):
-    """`state` holds the last hover [x, y], click [x, y, time] and drag [[x, y, time], [x, y]]."""
+def script(entry: str) -> str:
+    """A module and all that it imports, as one text: a notebook cannot serve separate files."""
+    texts: dict[str, str] = {}
 
-    _esm = Path(__file__).with_name("pointer.js").read_text(encoding="utf-8")
-    _css = """
-        .manifold-canvas { position: relative; }
-        .manifold-pointer { position: absolute; inset: 0; cursor: crosshair; touch-action: none; }
-        .manifold-pointer:active { cursor: grabbing; }
-        /* JupyterLab's room to scroll past the end would push a slide out of sight. */
-        [data-jp-deck-mode=presenting] .jp-WindowedPanel-outer::after { display: none !important; }
-    """
-    state = traitlets.Dict().tag(sync=True)
-    density = traitlets.Float(1.0).tag(sync=True)  # the screen's pixels for each of the page's
-    rested = traitlets.Float().tag(sync=True)  # changes when a new picture has stood for a moment
+    def read(name: str) -> None:
+        text = (JS / name).read_text(encoding="utf-8")
+        for imported in re.findall(r'from "\./(.+)";', text):
+            read(imported)
+        texts[name] = re.sub(r"^import [^;]+;|^export (?!default)", "", text, flags=re.M)
+
+    read(entry)
+    return "".join(texts.values())
 
 
-class Canvas(widgets.Box):
-    """Paints a sheet's cells into one image, and tells what lies under the pointer."""
+class Canvas(anywidget.AnyWidget):
+    """The picture under the controls."""
 
-    def __init__(self) -> None:
-        self.image = widgets.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
-        self.pointer = Pointer()
-        super().__init__([self.image, self.pointer], layout={"max_width": f"{100 * WIDTH:.0f}px"})
-        self.add_class("manifold-canvas")
-        self._cameras: dict[str, Camera] = {}
-        self._grip: tuple[Place, Camera] = (), CAMERA  # where the drag began, and the camera then
+    _esm, _css = script("widget.js"), STYLE
+    controls = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
+    about = traitlets.Bytes().tag(sync=True)  # a parcel of `about_rows`
+    frame = traitlets.Dict().tag(sync=True)  # a parcel of `for_page`, and the settings that it shows
+    selected = traitlets.List().tag(sync=True)  # the positions of the selected rows
+    cameras = traitlets.Dict().tag(sync=True)  # of the panels, by their `names_of`
 
-    @property
-    def dpi(self) -> int:
-        """As fine as the screen, and no finer: every pixel costs time."""
-        return 20 * int(np.clip(np.ceil(5 * self.pointer.density - 0.1), 5, 10))
 
-    def use(self, sheet: Sheet) -> None:
-        """Start on a new layout."""
-        self.sheet, figure = sheet, sheet.figure
-        figure.set_dpi(self.dpi)
-        for artist in (figure.patch, *figure.legends):
-            figure.draw_artist(artist)
-        self._blank, self._painted = self._pixels.copy(), self._pixels.copy()
-        self._shown: list[tuple[Scene, Camera] | None] = [None] * len(sheet.cells)
-        self._epoch = object()  # frames are remembered for one layout and one set of cameras
+def names_of(rows: Sequence[Sequence[Panel]]) -> list[str]:
+    """A name for each panel, by which the page remembers how it is turned and zoomed."""
+    return unique(panel.title for row in rows for panel in row)
 
-    def frame(self, scene: Scene, hovered: int | None = None) -> tuple[bytes, list[str]]:
-        """The scene as a JPEG, with the hovered row marked, and the panels' notes."""
 
-        def make() -> tuple[bytes, list[str]]:
-            self.paint(scene)
-            marks = [] if hovered is None else self._marks(scene, hovered)
-            return self._encode(marks), self.sheet.notes
+def for_page(rows: Sequence[Sequence[Panel]], scene: Scene, tall: bool) -> dict[str, Any]:
+    """The scene's frame, with its layout and each row's neighbours."""
+    panels, names = [panel for row in rows for panel in row], names_of(rows)
+    in_order = iter(names)
+    return vars(frame_of(panels, scene)) | {
+        "rows": [[next(in_order) for _ in row] for row in rows],
+        "tall": tall or len(rows) > 1,
+        "embeddings": [name for name, panel in zip(names, panels, strict=True) if panel.method],
+        "picks": any(panel.picks for panel in panels),
+        "neighbors": list(neighbors_of(scene).T),  # by rank, as one K shares these with the next
+    }
 
-        return SUMMARIES.get((self._epoch, scene, hovered), make)
 
-    def paint(self, scene: Scene) -> None:
-        """Bring each cell up to date, if it is not."""
-        for i, cell in enumerate(self.sheet.cells):
-            wanted = (
-                scene if cell.panel.moves(scene) else Scene(scene.data),
-                self.camera(cell.panel),
-            )
-            if self._shown[i] != wanted:
-                self._shown[i] = None
-                cell.draw(*wanted)
-                self._paint(cell)
-                self._shown[i] = wanted
-
-    def fail(self, reason: str) -> None:
-        """Show a reason in the first cell, and nothing in the others."""
-        self._shown = [None] * len(self._shown)
-        for i, cell in enumerate(self.sheet.cells):
-            cell.fail("" if i else reason)
-            self._paint(cell)
-        self.image.value = self._encode([])
-
-    def camera(self, panel: Panel) -> Camera:
-        """The angle from which a panel is seen."""
-        return self._cameras.get(panel.name, CAMERA)
-
-    def turn(self, start: Place, end: Place) -> None:
-        """Turn the 3-D panel on which a drag started."""
-        if (cell := self._cell_at(start)) and cell.drawn.cloud and cell.drawn.cloud.turns:
-            if self._grip[0] != start:
-                self._grip = start, self.camera(cell.panel)
-            inches = np.subtract(end, start[:2]) * self.sheet.figure.get_size_inches()
-            azimuth, elevation = self._grip[1] - DEGREES_PER_INCH * inches
-            self._cameras[cell.panel.name] = azimuth, float(np.clip(elevation, -90, 90))
-            self._epoch = object()
-
-    def row_at(self, place: Place) -> int | None:
-        """The row of the data that is drawn nearest to a place, if any is close."""
-        if not ((cell := self._cell_at(place)) and cell.drawn.cloud):
-            return None
-        spots = cell.ax.transData.transform(cell.drawn.cloud.xy)
-        gaps = np.hypot(*(spots - np.multiply(self.sheet.figure.bbox.size, place[:2])).T)
-        return int(gaps.argmin()) if gaps.min() < 0.2 * self.dpi else None
-
-    def _cell_at(self, place: Place) -> Cell | None:
-        x, y = self.sheet.figure.get_size_inches() * place[:2]
-        return next((cell for cell in self.sheet.cells if cell.box.contains(x, y)), None)
-
-    def _marks(self, scene: Scene, row: int) -> list[Artist]:
-        """Marks for a row and its neighbours in every panel, and its picture if it has one."""
-        neighbors, marks = np.empty(0, dtype=int), list[Artist]()
-        with suppress(ValueError):  # there is no graph at this K
-            neighbors = scene.rows[scene.graph.neighbors(scene.graph.index[row])]
-        for cell in self.sheet.cells:
-            if cloud := cell.drawn.cloud:
-                before = len(cell.ax.lines)
-                cloud.join([(row, neighbor) for neighbor in neighbors], INK, 0.8)
-                cloud.mark(neighbors, INK, 6, mew=1.1)
-                cloud.mark([row], "white", 10, mfc=RED)
-                marks += cell.ax.lines[before:]
-        if scene.data.image_shape:
-            grey = grey_pictures(scene.data, [row])[0]
-            pixels = np.linspace(0, len(grey), int(0.8 * self.dpi), endpoint=False).astype(int)
-            across = np.arange(0, grey.shape[1], len(grey) / len(pixels)).astype(int)
-            grey = np.pad(grey[pixels].take(across, axis=1, mode="clip"), 2)
-            bottom = len(self._painted) - int(0.4 * self.dpi) - len(grey)
-            marks.append(self.sheet.figure.figimage(grey, 10, bottom, cmap="gray", vmin=0, vmax=1))
-        return marks
-
-    @property
-    def _pixels(self) -> Array:
-        agg: Any = self.sheet.figure.canvas
-        return np.asarray(agg.get_renderer().buffer_rgba())
-
-    @rc_context({"text.hinting": "no_hinting"})  # half the cost, and the page rescales it anyway
-    def _paint(self, cell: Cell) -> None:
-        left, bottom, right, top = np.round(cell.box.extents * self.dpi).astype(int)
-        height = len(self._blank)
-        region = slice(max(0, height - top), height - bottom), slice(left, right)
-        self._pixels[region] = self._blank[region]
-        for artist in (cell.ax, cell.title, cell.caption, cell.reason):
-            self.sheet.figure.draw_artist(artist)
-        self._painted[region] = self._pixels[region]
-
-    def _encode(self, marks: Sequence[Artist]) -> bytes:
-        """The painted cells as a JPEG, with marks on top, which are then removed."""
-        pixels = self._pixels
-        pixels[:] = self._painted
-        for mark in marks:
-            self.sheet.figure.draw_artist(mark)
-            mark.remove()
-        image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
-        image.save(jpeg := BytesIO(), "JPEG", quality=92, subsampling=0)
-        return jpeg.getvalue()
+def about_rows(scene: Scene) -> dict[str, Any]:
+    """What stays the same from frame to frame: which row is which, and where Unroll starts."""
+    return {
+        "labels": labels_of(scene.data),
+        "details": list(details_of(scene.data, scene.color_by).items()),
+        "pictures": pictures_of(scene.data),
+        "input": view_of(PANELS["input"], Scene(scene.data)),
+        "inputName": PANELS["input"].title,
+        "camera": marks.CAMERA,
+        "inks": INKS,
+    }

@@ -1,7 +1,8 @@
-"""Real JupyterLab on loopback, in real Chromium, for the browser test and the slider benchmark."""
+"""Real Jupyter on loopback, in real Chromium, for the browser tests and the slider benchmark."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,20 +11,36 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "extensionmanager-extension/plugin": {"enabled": False},
 }
+HOOK = Path(__file__).parents[1] / "etc/manifold_lab.json"
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+
+
+def write_notebook(path, *cells):
+    """Write a notebook of these code cells, each a slide."""
+    slide = {"slideshow": {"slide_type": "slide"}}
+    code = [nbformat.v4.new_code_cell(cell, metadata=slide) for cell in cells]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=code, metadata=kernel), path)
 
 
 @contextmanager
-def jupyterlab(notebook):
-    """Serve a copy of the notebook, with settings of its own. Yield its address."""
+def served(app="jupyterlab"):
+    """Run "jupyterlab", "notebook" or "voila", with settings of its own, on an empty folder.
+
+    Yield the folder, and a function that gives the address of a notebook in it.
+    """
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
-        (home / "work").mkdir()
-        shutil.copy(notebook, home / "work")
+        for part in ("work", "config/jupyter_server_config.d"):
+            (home / part).mkdir(parents=True)
+        shutil.copy(HOOK, home / "config/jupyter_server_config.d")  # as the wheel installs it
         for plugin, settings in QUIET.items():
             path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True)
@@ -33,57 +50,81 @@ def jupyterlab(notebook):
             "JUPYTER_RUNTIME_DIR": "runtime", "JUPYTERLAB_SETTINGS_DIR": "settings",
             "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
         }
-        command = [
-            sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1",
-            "--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly",
-        ]
+        lab = ["--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+        options, route = {
+            "jupyterlab": ([*lab, "--LabApp.extension_manager=readonly"], "lab/tree/{}?reset&"),
+            "notebook": (lab, "notebooks/{}?"),
+            "voila": (["--Voila.ip=127.0.0.1", "--token"], "voila/render/{}?"),
+        }[app]
+        command = [sys.executable, "-m", app, "--no-browser", *options]
         env = os.environ | {name: str(home / part) for name, part in private.items()}
         with open(home / "log", "w") as log:
             server = subprocess.Popen(command, cwd=home / "work", env=env, stdout=log, stderr=log)
             try:
-                info = _wait_for(server, home)
-                yield f"{info['url']}lab/tree/{Path(notebook).name}?token={info['token']}"
+                root, token = _wait_for(server, home / "log")
+                yield home / "work", lambda name: root + route.format(name) + token
             finally:
                 server.terminate()
                 server.wait(30)
 
 
-def _wait_for(server, home):
-    for _ in range(600):
+def _wait_for(server, log):
+    for _ in range(1200):
         if server.poll() is not None:
             break
-        if "is running at" in (home / "log").read_text():
-            return json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())
+        if found := re.search(r"running at:.*?(http://127[^/]+/).*?(token=\w+)", log.read_text(), re.S):
+            return found.groups()
         time.sleep(0.1)
-    raise RuntimeError((home / "log").read_text())
+    raise RuntimeError(log.read_text())
 
 
 @contextmanager
-def opened(notebook, run=True):
-    """Yield a 1280 × 800 page that shows the notebook, and can reach nothing but its server."""
+def chromium():
+    """Yield a browser that can reach nothing but this machine."""
     from playwright.sync_api import sync_playwright
 
     flags = [
         "--disable-gpu", "--disable-quic", "--no-proxy-server",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
-    with jupyterlab(notebook) as address, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(90_000)
-        page.goto(address)
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        page.wait_for_function(f"{kernel}?.status === 'idle'", polling=100)
-        page.wait_for_timeout(500)
-        if run:
-            command(page, "notebook:run-all-cells")
-        yield page
+        yield browser
         browser.close()
 
 
-def command(page, name):
+def new_page(browser, **options):
+    """A page of 1280 × 720. `errors` collects the exceptions of its scripts."""
+    page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
+    page.set_default_timeout(90_000)
+    page.errors = []
+    page.on("pageerror", lambda error: page.errors.append(error.stack or error.message))
+    return page
+
+
+def open_notebook(page, address):
+    """Go to a notebook in JupyterLab or Notebook, and wait for its kernel."""
+    page.goto(address)
+    page.wait_for_function(f"{KERNEL}?.status === 'idle'", polling=100)
+    page.wait_for_timeout(500)
+
+
+def command(page, name, **arguments):
     """Run one of JupyterLab's commands, and wait for it."""
-    page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)
+    page.evaluate("async given => { await jupyterapp.commands.execute(...given); }", [name, arguments])
+
+
+def run(page, code):
+    """Run code in the notebook's kernel, unseen, and return what it prints."""
+    return page.evaluate(
+        f"""async code => {{
+          const future = {KERNEL}.requestExecute({{code}}), texts = [];
+          future.onIOPub = ({{content}}) => texts.push(content.text ?? content.evalue ?? "");
+          await future.done;
+          return texts.join("").trim();
+        }}""",
+        code,
+    )
 
 
 def handle(page, label):

@@ -35,7 +35,7 @@ BUTTONS = {
 def suggested_k(data: Dataset, metric: Any) -> tuple[int | None, tuple[str, ...]]:
     """`suggest_k` and its warnings; None if there are too few points."""
     with suppress(Refusal):
-        return with_warnings(lambda: suggest_k(data, metric=metric))
+        return with_warnings(lambda: suggest_k(data))
     return None, ()
 
 

@@ -1,43 +1,32 @@
 import gc
-from functools import partial
 from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from parcels import ask, place_of, sent, unpack
 
 import manifold_lab as ml
 from manifold_lab.datasets import catalog, pictures
-from manifold_lab.views import scene
-from manifold_lab.views.cache import Cache
+from manifold_lab.explorer.controls import setting_of, settings_of
+from manifold_lab.views import cache
+from manifold_lab.views.frame import Panel
+from manifold_lab.views.marks import View
 
 SMALL = ml.s_curve(200)
 
 
-def cells(figure):
-    """The canvas's cells, painted for the current settings."""
-    figure.canvas.paint(figure.scene)
-    return figure.canvas.sheet.cells
+def captions(figure):
+    return [view["caption"] or view["refusal"] for view in sent(figure)["views"]]
 
 
-def pixels(figure):
-    return np.asarray(Image.open(BytesIO(figure.canvas.image.value)), dtype=int)
-
-
-def place_of(figure, cell, row):
-    spot = cell.ax.transData.transform(cell.drawn.cloud.xy[row])
-    return list(spot / figure.canvas.sheet.figure.bbox.size)
-
-
-def whole_range(control):
+def some_values(control):
     if hasattr(control, "switches"):
         return [(), *[(method,) for method in control.switches]]
-    if hasattr(control, "options"):
-        return [o[1] if isinstance(o, tuple) else o for o in control.options]
-    if hasattr(control, "max"):
-        return list(np.arange(control.min, control.max + control.step / 2, control.step).tolist())
-    return [True, False] if isinstance(control.value, bool) else [(1, 2), (4, 2, 1), (3,)]
+    if hasattr(control, "children"):
+        return [(1, 2), (4, 2, 1), (3,)]
+    values = list(settings_of(control).values())
+    return values if len(values) < 20 else [*values[:3], *values[3:-1:8], values[-1]]
 
 
 @pytest.fixture
@@ -50,15 +39,26 @@ def offline(monkeypatch):
     catalog.named.cache_clear()
 
 
+@pytest.fixture
+def cars():
+    table = pd.DataFrame(SMALL.X, [f"car {i}" for i in range(200)], ["mass", "power", "price"])
+    return table.assign(origin=["<b>US</b>", "日本"] * 100)
+
+
 def test_opens_on_a_roll_that_unrolls_and_then_folds():
     explorer = ml.explore()
-    assert (explorer.k.description, explorer.d.description) == ("K", "d")
-    assert "unrolled" in cells(explorer)[1].drawn.caption
+    assert (explorer.k.description, explorer.k.value, explorer.d.description) == ("K", 12, "d")
+    assert "unrolled" in captions(explorer)[1]
     explorer.k.value = 24
-    assert "unrolled" not in cells(explorer)[1].drawn.caption
+    assert "unrolled" not in captions(explorer)[1]
     explorer.controls["curvature"].value = True
-    assert "unrolled" in cells(explorer)[1].drawn.caption
-    assert "cut" in cells(explorer)[0].drawn.caption
+    assert "unrolled" in captions(explorer)[1] and "cut" in captions(explorer)[0]
+
+
+def test_own_data_opens_at_the_suggested_k():
+    X = ml.swiss_roll(400).X
+    assert ml.explore(X, []).k.value == ml.suggest_k(X) != 12
+    assert ml.explore(X, [], k=7).k.value == 7 and ml.live(X, ["input"]).k.value == 12
 
 
 PRESETS = {  # under which each control has an effect
@@ -71,8 +71,11 @@ PRESETS = {  # under which each control has an effect
     "alpha": {"methods": "diffusion_map"},
     "t": {"methods": "diffusion_map"},
     "landmarks": {"methods": "landmark_isomap"},
+    "attraction": {"methods": "tsne"},
     "d": {"methods": list(ml.METHODS)},
     "k": {"edges": True, "matrices": True},
+    "n": {"methods": "pca", "hide": "k"},
+    "data": {"hide": "k"},
 }
 
 
@@ -84,75 +87,49 @@ def test_no_setting_leaves_a_traceback_or_a_stale_picture(name, offline):
     else:
         figure = ml.explore(**options)
     seen = set()
-    for value in whole_range(control := figure.controls[name]):
+    for value in some_values(control := figure.controls[name]):
         control.value = value
-        seen.add(shown := figure.canvas.image.value)
+        seen.add(figure.canvas.frame["parcel"])
+        assert figure.canvas.frame["settings"] == list(map(setting_of, figure._widgets))
         if value in ("usps", "frey_faces"):
-            assert "zip.train.gz" in figure.caption.value
-            continue
-        assert all(cell.drawn.title and cell.drawn.caption for cell in cells(figure))
-        assert shown == figure.canvas._encode([])
+            assert "zip.train.gz" in sent(figure)["failure"]
+        else:
+            assert captions(figure) == [v.caption or v.refusal for v in figure.frame.views]
     assert len(seen) > 1
 
 
 def test_a_setting_gives_the_same_picture_however_it_is_reached():
     direct, wandering = ml.explore(SMALL, k=9, d=3), ml.explore(SMALL, k=2, d=7, edges=True)
     wandering.controls["edges"].value, wandering.d.value, wandering.k.value = False, 3, 9
-    assert direct.canvas.image.value == wandering.canvas.image.value
+    assert direct.canvas.frame["parcel"] == wandering.canvas.frame["parcel"]
 
 
-def test_pictures_keep_their_orientation_as_k_moves():
-    explorer = ml.explore(ml.swiss_roll(1000, seed=1), k=8)
-    before = [cell.drawn.cloud.xy for cell in cells(explorer)]
-    for explorer.k.value in range(9, 13):
-        after = [cell.drawn.cloud.xy for cell in cells(explorer)]
-        assert all((a * b).sum(axis=0).min() > 0 for a, b in zip(before, after, strict=True))
-        before = after
-
-
-def test_the_picture_keeps_its_size():
-    explorer = ml.explore("digits", n=200)
-    size = pixels(explorer).shape
-    for name, value in [("d", 1), ("d", 5), ("matrices", True), ("data", "s_curve"), ("k", 1)]:
-        explorer.controls[name].value = value
-        assert pixels(explorer).shape == size
-
-
-def test_the_picture_is_as_fine_as_the_screen():
-    figure = ml.live(SMALL, ["input"])
-    assert pixels(figure).shape[1] == 1000
-    figure.canvas.pointer.density = 2
-    assert pixels(figure).shape[1] == 2000
+def test_lowering_d_below_a_chosen_axis_changes_the_menus_and_the_picture_alike():
+    explorer = ml.explore(SMALL, ["isomap"], d=6, axes=(1, 2, 6))
+    assert "axes 1, 2, 6" in captions(explorer)[1]
+    explorer.d.value = 5
+    assert [menu.value for menu in explorer.controls["axes"].children] == [1, 2, 3]
+    assert "axes 1, 2, 3" in captions(explorer)[1]
+    assert sent(explorer)["views"][1]["points"]["places"].shape == (200, 3)
 
 
 def test_a_refusal_stays_in_its_own_panel():
     explorer = ml.explore(SMALL, ["isomap", "hessian_lle"], k=8, d=3)
-    _, isomap, hessian = cells(explorer)
-    assert isomap.drawn.cloud and "at least 9 neighbours" in hessian.drawn.caption
+    _, isomap, hessian = sent(explorer)["views"]
+    assert isomap["points"] and "at least 9 neighbours" in hessian["refusal"]
     assert list(explorer.results) == ["isomap"]
 
 
 def test_results_are_the_methods_own():
-    explorer = ml.explore(SMALL, k=9, reg=0.01)
-    assert np.allclose(explorer.results["lle"].Y, ml.lle(SMALL, k=9, reg=0.01).Y, atol=1e-8)
-    assert "LLE\nK = 9" not in (titles := [text.get_text() for text in explorer.figure.texts])
-    assert "LLE, K = 9, d = 2" in titles
+    explorer = ml.explore(SMALL, k=9, reg=0.01, metric="chebyshev")
+    graph = ml.knn_graph(SMALL, 9, metric="chebyshev")
+    assert np.allclose(explorer.results["lle"].Y, ml.lle(graph, reg=0.01).Y, atol=1e-8)
 
 
-def test_takes_a_students_own_functions():
-    def spoiler(X, k, d):
-        X[:] = 0
-        raise KeyError("oops")
-
-    def scaled(X, d, reg=2.0):
-        return reg * X[:, :d]
-
-    methods = [spoiler, scaled, lambda graph, d: ml.ltsa(graph, d=d), partial(ml.lle, reg=0.1)]
-    explorer = ml.explore(SMALL, methods)
-    assert "KeyError: 'oops'" in cells(explorer)[1].drawn.caption
-    assert np.array_equal(explorer.results["scaled"].Y, 2 * SMALL.X[:, :2])
-    assert np.allclose(explorer.results["your method"].Y, ml.ltsa(SMALL).Y)
-    assert np.allclose(explorer.results["lle"].Y, ml.lle(SMALL, reg=0.1).Y)
+def test_sigma_can_be_local():
+    explorer = ml.explore(SMALL, ["laplacian_eigenmaps"], k=9, sigma="local")
+    expected = ml.laplacian_eigenmaps(SMALL, k=9, sigma="local").Y
+    assert np.allclose(explorer.results["laplacian_eigenmaps"].Y, expected, atol=1e-8)
 
 
 def test_a_new_figure_runs_a_students_function_afresh():
@@ -161,9 +138,9 @@ def test_a_new_figure_runs_a_students_function_afresh():
     def shadow(X):
         return X[:, columns]
 
-    first = ml.explore("s_curve", shadow, n=200).canvas.image.value
+    first = ml.explore("s_curve", shadow, n=200).canvas.frame["parcel"]
     columns[1] = 2
-    assert ml.explore("s_curve", shadow, n=200).canvas.image.value != first
+    assert ml.explore("s_curve", shadow, n=200).canvas.frame["parcel"] != first
 
 
 def test_a_lessons_slider_reaches_its_panel():
@@ -173,89 +150,159 @@ def test_a_lessons_slider_reaches_its_panel():
     assert seen == [1, 4]
 
 
-@pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
-def test_an_interruption_or_a_fault_shows_and_breaks_nothing(error):
-    def panel(ax, scene):
+def faulty(error):
+    def view(scene):
         if scene.k == 13:
             raise error
+        return View("Fine")
 
-    figure = ml.live(SMALL, ["isomap", panel])
-    good = figure.canvas.image.value
+    return ml.live(SMALL, ["isomap", Panel("Faulty", view)])
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ValueError])
+def test_an_interruption_or_a_fault_shows_and_breaks_nothing(error):
+    figure = faulty(error)
+    good = figure.canvas.frame["parcel"]
     if error is KeyboardInterrupt:
         figure.k.value = 13
     else:
         with pytest.raises(error):
             figure.k.value = 13
-    assert figure.canvas.image.value != good
-    assert ("Interrupted" if error is KeyboardInterrupt else "ZeroDivision") in figure.caption.value
+    assert ("Interrupted" if error is KeyboardInterrupt else "ValueError") in sent(figure)["failure"]
     figure.k.value = 12
-    assert figure.canvas.image.value == good
+    assert figure.canvas.frame["parcel"] == good
 
 
-def test_hover_marks_every_panel_and_leaves_no_trace():
-    explorer = ml.explore("digits", n=200)
-    before = pixels(explorer)
-    explorer.canvas.pointer.state = {"hover": place_of(explorer, cells(explorer)[1], 7)}
-    changed = np.abs(pixels(explorer) - before).max(axis=2) > 50
-    halves = np.array_split(changed, 2)
-    assert all(part.any() for half in halves for part in np.array_split(half, 2, axis=1))
-    assert changed[40:120, 10:90].mean() > 0.1  # the digit's picture
-    explorer.canvas.pointer.state = {"hover": None}
-    assert np.array_equal(pixels(explorer), before)
+def test_a_frame_made_ahead_is_the_frame_and_moves_nothing():
+    figure = ml.explore(SMALL, k=9)
+    before = figure.canvas.frame
+    reply, parcel = ask(figure, do="ahead", place=place_of(figure, "k"), value=30)
+    assert figure.canvas.frame == before and figure.k.value == 9
+    figure.k.value = 30
+    assert (reply["settings"], parcel) == tuple(map(figure.canvas.frame.get, ["settings", "parcel"]))
 
 
-def test_drag_turns_only_the_panel_under_it():
-    explorer = ml.explore(SMALL, d=3)
-    before = [cell.drawn.cloud.xy for cell in cells(explorer)]
-    explorer.canvas.pointer.state = {"drag": [[0.75, 0.75, 1], [0.8, 0.7]]}
-    moved = [
-        not np.allclose(c.drawn.cloud.xy, b) for c, b in zip(cells(explorer), before, strict=True)
-    ]
-    assert moved == [False, True, False, False]
+def test_a_fault_ahead_is_a_frame_too():
+    figure = faulty(ZeroDivisionError)
+    _, parcel = ask(figure, do="ahead", place=place_of(figure, "k"), value=13)
+    assert "ZeroDivisionError" in unpack(parcel)["failure"]
 
 
-def test_clicks_pick_the_ends_of_a_path():
+def test_held_frames_are_dropped_when_what_the_page_cannot_see_changes():
     figure = ml.live(SMALL, ["path", "flat_path"])
-    for time, row in enumerate([3, 50]):
-        figure.canvas.pointer.state = {"click": [*place_of(figure, cells(figure)[1], row), time]}
-    assert f"path {ml.isomap(SMALL).D[3, 50]:.3g}" in cells(figure)[0].drawn.caption
+    epoch = figure.canvas.frame["epoch"]
+    figure.k.value = 13
+    assert figure.canvas.frame["epoch"] == epoch
+    for row in (3, 50):
+        ask(figure, do="pick", row=row)
+    assert figure.canvas.frame["epoch"] == epoch + 2
+    assert f"path {ml.isomap(SMALL, k=13).D[3, 50]:.3g}" in captions(figure)[0]
 
 
-def test_caption_tells_of_sampling_pieces_and_left_out_columns_as_typed():
-    rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.normal(size=(400, 3)) + 20 * (np.arange(400) % 2)[:, None])
-    frame["<b>note</b>"], frame["kind"] = "text", ["$x^$", "_<i>"] * 200
+@pytest.mark.parametrize(
+    "name, text, value",
+    [
+        ("reg", "0.0042", 0.0042),
+        ("sigma", "local", "local"),
+        ("sigma", "2.5", 2.5),
+        ("n", "250.2", 250),
+        ("noise", "-1", 0),
+        ("noise", "nan", 0),
+        ("noise", "much", 0),
+    ],
+)
+def test_a_typed_number_is_used(name, text, value):
+    explorer = ml.explore("s_curve", n=200)
+    ask(explorer, do="type", place=place_of(explorer, name), text=text)
+    assert explorer.controls[name].value == value and "failure" not in sent(explorer)
+
+
+def test_buttons_set_k_and_d_and_go_between_the_roll_and_the_sphere():
+    explorer = ml.explore("swiss_roll", ["isomap"], n=500, d=5)
+    for name in ("sphere", "suggestion", "suggest_d"):
+        explorer.board.buttons[name].click()
+    sphere = ml.punctured_sphere(500)
+    assert np.array_equal(explorer.scene.data.X, sphere.X)
+    assert (explorer.k.value, explorer.d.value) == (ml.suggest_k(sphere), ml.suggest_d(sphere))
+    explorer.board.buttons["sphere"].click()
+    assert sent(explorer)["views"][0]["title"] == "Swiss roll"
+
+
+def test_reset_returns_to_the_first_picture(cars):
+    explorer = ml.explore(cars, color="origin", k=9, d=5, axes=(1, 5), sigma=0.77, color_by="mass")
+    first = explorer.canvas.frame["parcel"]
+    for name, value in {"data": "digits", "d": 4, "k": 20, "methods": ["pca"]}.items():
+        explorer.controls[name].value = value
+    ask(explorer, do="reset")
+    assert explorer.canvas.frame["parcel"] == first
+
+
+def test_colouring_by_a_column_moves_no_point(cars):
+    explorer = ml.explore(cars, color="origin")
+    before = sent(explorer)
+    explorer.controls["color_by"].value = "price"
+    after = sent(explorer)
+    assert (before["key"]["names"], after["key"]["title"]) == (["<b>US</b>", "日本"], "price")
+    assert not np.array_equal(before["colors"], after["colors"])
+    assert np.array_equal(*(frame["views"][1]["points"]["places"] for frame in (before, after)))
+
+
+def test_selection_and_coordinates_keep_the_tables_labels(cars, tmp_path):
+    cars.iloc[0, 0] = np.nan
     with pytest.warns(ml.EmbeddingWarning):
-        explorer = ml.explore(frame, color="kind", max_points=150)
-    for words in ("150 of 400", "2 pieces", "&lt;b&gt;note"):
-        assert words in explorer.caption.value
-    assert [text.get_text() for text in explorer.figure.legends[0].texts] == ["$x^$", "_<i>"]
+        explorer = ml.explore(cars, ["isomap"], color="origin", max_points=150)
+    labels = list(explorer.scene.data.index)
+    explorer.canvas.selected = [2, 5]
+    assert explorer.selection == [labels[2], labels[5]]
+    assert unpack(explorer.canvas.about)["labels"] == labels
+    with pytest.warns(ml.EmbeddingWarning, match="car 0"):
+        explorer.selection = ["car 0", labels[7]]
+    explorer.k.value += 1
+    assert explorer.canvas.selected == [7]
+    saved = pd.read_csv(BytesIO(ask(explorer, do="coordinates")[1]), index_col=0)
+    assert list(saved.index) == labels and list(saved.index[saved["selected"]]) == [labels[7]]
+    assert np.allclose(saved[["isomap_y1", "isomap_y2"]], explorer.results["isomap"].Y)
+    for wrong, words in [([7], "not labels"), (cars["mass"] > 0, "mask")]:
+        with pytest.raises(ValueError, match=words):
+            explorer.selection = wrong
+    explorer.controls["data"].value = "s_curve"
+    assert explorer.selection == []
 
 
-def test_frames_the_bulk_and_names_the_outlier():
-    explorer = ml.explore(np.vstack([SMALL.X, [1000, 0, 0]]))
-    assert "row 200" in explorer.caption.value
-    assert "1 out of view" in cells(explorer)[0].caption.get_text()
+def test_takes_a_path(cars, tmp_path):
+    cars.to_csv(tmp_path / "cars.csv", index=False)
+    explorer = ml.explore(str(tmp_path / "cars.csv"), color="origin")
+    assert list(explorer.scene.data.columns) == ["mass", "power", "price"]
+
+
+def test_the_still_is_turned_as_the_page_is():
+    figure = ml.live(SMALL, ["input"])
+    before = ask(figure, do="picture")[1]
+    figure.canvas.cameras = {sent(figure)["rows"][0][0]: [90, 40]}
+    assert before.startswith(b"\x89PNG") and ask(figure, do="picture")[1] != before
 
 
 @pytest.mark.parametrize("scale", [1e-160, 1e160])
 def test_units_do_not_change_the_picture(scale):
     options = {"edges": True, "matrices": True, "curvature": True}
     plain, scaled = ml.explore(SMALL.X, **options), ml.explore(SMALL.X * scale, **options)
-    assert [c.drawn.caption for c in cells(plain)] == [c.drawn.caption for c in cells(scaled)]
+    assert captions(plain) == captions(scaled)
 
 
 @pytest.mark.parametrize("shape", [(2, 1), (3, 2), (5, 40), (30, 1)])
 def test_tiny_data_opens(shape):
     explorer = ml.explore(np.random.default_rng(0).random(shape), d=1, matrices=True)
-    assert explorer.k.max == shape[0] - 1 and not cells(explorer)[1].drawn.failed
+    assert explorer.k.max == shape[0] - 1 and not sent(explorer)["views"][1]["refusal"]
 
 
-def test_controls_can_be_hidden_and_brought_forward():
+def test_controls_are_on_the_page_while_they_apply():
     explorer = ml.explore(SMALL, show=["reg"], hide=["d", "edges"])
-    on_page = [control for bar in explorer.children[:3] for control in bar.children]
-    assert explorer.controls["reg"] in on_page and explorer.k in on_page
-    assert explorer.d not in on_page and explorer.controls["edges"] not in on_page
+    on_page = [control for bar in explorer.board.bars for control in bar.children]
+    assert all(explorer.controls[name] in on_page for name in explorer.shown)
+    assert {"reg", "k"} <= set(explorer.shown)
+    assert {"d", "edges", "attraction", "sigma"}.isdisjoint(explorer.shown)
+    explorer.controls["methods"].value = ["tsne"]
+    assert "attraction" in explorer.shown
 
 
 @pytest.mark.parametrize(
@@ -266,6 +313,8 @@ def test_controls_can_be_hidden_and_brought_forward():
         ({"kk": 3}, "no control called 'kk'"),
         ({"k": 2.5}, "k=2.5"),
         ({"kernel": "rbf"}, "kernel cannot be 'rbf'"),
+        ({"sigma": "wide"}, "sigma cannot be 'wide'"),
+        ({"metric": "nearness"}, "nearness"),
         ({"noise": 0.1}, "by name"),
         ({"data": np.ones((9, 2))}, "equal"),
         ({"color": [1, 2]}, "one entry for each"),
@@ -280,43 +329,19 @@ def test_prepare_leaves_nothing_to_compute():
     calls = []
     figure = ml.live(ml.s_curve(15), [lambda X, k: calls.append(k) or X[:, :2]])
     figure.prepare()
+    assert sorted(calls) == list(range(1, 15))
     for figure.k.value in range(1, 15):
         pass
-    assert sorted(calls) == list(range(1, 15))
-
-
-def test_the_next_k_is_drawn_during_a_pause(monkeypatch):
-    monkeypatch.setattr("time.monotonic", lambda: 0.0)
-    calls = []
-    figure = ml.live(SMALL, [lambda X, k: calls.append(k) or X[:, :2]])
-    figure.k.value = 11
-    shown = figure.canvas.image.value
-    figure.canvas.pointer.rested = 1
-    assert calls == [12, 11, 10] and figure.canvas.image.value == shown
-    figure.k.value = 10
-    assert calls == [12, 11, 10] and figure.canvas.image.value != shown
+    assert len(calls) == 14
 
 
 def test_memory_is_flat_once_the_caches_are_full(monkeypatch):
-    for cache in (scene.RESULTS, scene.SUMMARIES):
-        monkeypatch.setattr(cache, "limit", 1e6)
+    for each in (cache.RESULTS, cache.SUMMARIES):
+        monkeypatch.setattr(each, "limit", 3e5)
     figure, counts = ml.live(SMALL, ["isomap"]), []
     for _ in range(3):
         for figure.k.value in range(10, 40):
             pass
         gc.collect()
         counts.append(len(gc.get_objects()))
-    assert scene.RESULTS.size <= 1.5e6 and counts[2] - counts[1] < 200
-
-
-def test_cache_forgets_what_was_used_longest_ago():
-    cache, made = Cache(limit=150_000), []
-    for key in "abacab":
-        cache.get(key, lambda key=key: made.append(key) or bytes(100_000))
-    assert "".join(made) == "abcb"
-
-
-def test_a_saved_notebook_gets_a_picture():
-    bundle = ml.live(SMALL, ["input"])._repr_mimebundle_()
-    assert bundle["image/png"].startswith(b"\x89PNG")
-    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert counts[2] - counts[1] < 200

@@ -10,7 +10,8 @@ export function fillCard(card, about, row) {
     make("div", {}, make("span", {}, name), make("span", {}, values[row])),
   );
   const picture = about.pictures ? [pictureOf(about, row)] : [];
-  card.replaceChildren(make("strong", {}, about.labels[row]), ...picture, ...details);
+  const label = about.labels[row].replace(/^\d+$/, "row $&");
+  card.replaceChildren(make("strong", {}, label), ...picture, ...details);
 }
 
 /** Put the card beside a point of the window, and inside the element that holds it. */

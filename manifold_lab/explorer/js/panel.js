@@ -22,7 +22,7 @@ export class Panel {
   /** `figure` has what the panels share: the frame, the theme, the selection, the pointed row. */
   constructor(figure) {
     this.figure = figure;
-    this.title = make("div.title");
+    this.title = make("div.title", {}, make("b"), make("span"));
     this.caption = make("div.caption");
     this.refusal = make("div.refusal");
     this.key = make("div.key");
@@ -67,7 +67,9 @@ export class Panel {
       at: (now, to) => between(from, to, eased((now - start) / GLIDE)),
     };
     this.view = view;
-    write(this.title, view.title);
+    const [, name, settings] = view.title.match(/^(.*?)(?:, (\w+ = .*))?$/s);
+    write(this.title.firstChild, settings ? `${name}\u2002` : name);
+    write(this.title.lastChild, settings ?? "");
     write(this.caption, view.caption);
     write(this.refusal, view.refusal);
     showKey(this.key, view.key);

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 
 from ..checks import Refusal
 from ..datasets.catalog import SURFACES, named

@@ -39,7 +39,9 @@ class Canvas(anywidget.AnyWidget):
     _esm, _css = script("widget.js"), STYLE
     controls = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
     about = traitlets.Bytes().tag(sync=True)  # a parcel of `about_rows`
-    frame = traitlets.Dict().tag(sync=True)  # a parcel of `for_page`, and the settings that it shows
+    frame = traitlets.Dict().tag(
+        sync=True
+    )  # a parcel of `for_page`, and the settings that it shows
     selected = traitlets.List().tag(sync=True)  # the positions of the selected rows
     cameras = traitlets.Dict().tag(sync=True)  # of the panels, by their `names_of`
 

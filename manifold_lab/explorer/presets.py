@@ -67,7 +67,15 @@ def live(
         ``scene[name]``, and a method gets the value if it has a parameter of that name.
     options : the first value of any control.
     """
-    return _make(data, panels if isinstance(panels, Mapping) else _names(panels), [], _names(controls), [], [], **options)
+    return _make(
+        data,
+        panels if isinstance(panels, Mapping) else _names(panels),
+        [],
+        _names(controls),
+        [],
+        [],
+        **options,
+    )
 
 
 def _make(

@@ -168,7 +168,9 @@ def test_an_interruption_or_a_fault_shows_and_breaks_nothing(error):
     else:
         with pytest.raises(error):
             figure.k.value = 13
-    assert ("Interrupted" if error is KeyboardInterrupt else "ValueError") in sent(figure)["failure"]
+    assert ("Interrupted" if error is KeyboardInterrupt else "ValueError") in sent(figure)[
+        "failure"
+    ]
     figure.k.value = 12
     assert figure.canvas.frame["parcel"] == good
 
@@ -179,7 +181,9 @@ def test_a_frame_made_ahead_is_the_frame_and_moves_nothing():
     reply, parcel = ask(figure, do="ahead", place=place_of(figure, "k"), value=30)
     assert figure.canvas.frame == before and figure.k.value == 9
     figure.k.value = 30
-    assert (reply["settings"], parcel) == tuple(map(figure.canvas.frame.get, ["settings", "parcel"]))
+    assert (reply["settings"], parcel) == tuple(
+        map(figure.canvas.frame.get, ["settings", "parcel"])
+    )
 
 
 def test_a_fault_ahead_is_a_frame_too():

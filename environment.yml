@@ -9,9 +9,10 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib>=3.10
   - numpy>=2.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10
   - pooch>=1.8
+  - requests>=2.28
   - scikit-learn>=1.6
   - scipy>=1.15
   - threadpoolctl>=3.1

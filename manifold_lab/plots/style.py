@@ -1,5 +1,6 @@
 """One look for every figure: its type, and a figure that shows itself in a notebook."""
 
+import logging
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
@@ -40,5 +41,8 @@ def literal() -> dict[str, Any]:
     for path in set(font_manager.findSystemFonts()) - known:  # matplotlib never looks again
         with suppress(OSError, RuntimeError):  # some, such as emoji, it cannot read
             font_manager.fontManager.addfont(path)
-    installed = font_manager.get_font_names()
-    return {"parse_math": False, "family": ["DejaVu Sans", *[f for f in CJK if f in installed]]}
+    installed = [name for name in CJK if name in font_manager.get_font_names()]
+    logging.getLogger(font_manager.__name__).addFilter(  # that these have no bold is no news
+        lambda record: not any(f"for {name}," in record.getMessage() for name in installed)
+    )
+    return {"parse_math": False, "family": ["DejaVu Sans", *installed]}

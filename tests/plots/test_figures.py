@@ -1,13 +1,16 @@
 import subprocess
 import sys
+import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 import manifold_lab as ml
-from manifold_lab.plots.sheet import PANELS
-from manifold_lab.plots.style import colors_of
+from manifold_lab.plots.style import literal
+from manifold_lab.views.frame import PANELS
 
 ROLL = ml.swiss_roll(300)
 
@@ -57,11 +60,53 @@ def test_a_lone_entry_of_a_large_matrix_can_be_seen():
     assert (image[0, 30:] != image[0, 30]).any(axis=1).sum() == 1
 
 
-def test_labels_get_distinct_colours_and_quantities_get_none():
-    rgba, legend = colors_of(np.arange(40) % 20)
-    assert len(np.unique(rgba, axis=0)) == len(legend) == 20
-    assert list(colors_of(np.array(["b", None, "a"]))[1]) == ["None", "a", "b"]
-    assert colors_of(np.array([0.5, np.nan, 2.0]))[1] == {}
+@pytest.mark.parametrize("count", [10, 60])
+def test_the_legend_shows_every_class_clear_of_the_panels(count):
+    names = [f"CD{i}+/CD45RA+/CD25- naive T cell" for i in range(count)]
+    figure = ml.plots.overview(ROLL, "pca", color=np.resize(names, 300))
+    (legend,), _ = figure.legends, words(figure)
+    box = legend.get_window_extent()
+    assert {text.get_text() for text in legend.texts} == set(names)
+    assert 0 <= box.x0 and box.x1 <= figure.bbox.x1 and 0 <= box.y0
+    assert box.y1 < min(ax.bbox.y0 for ax in figure.axes)
+
+
+def test_a_quantity_gets_a_colour_bar():
+    color = pd.Series(np.linspace(0.5, 99.5, 300), name="depth")
+    for figure in ml.plots.overview(ROLL, "pca", color=color), ml.plots.points(ROLL.X, color):
+        assert {"depth", "20", "80"} <= set(words(figure)) and figure.artists
+
+
+def test_chinese_labels_have_glyphs(caplog):
+    if len(literal()["family"]) == 1:
+        pytest.skip("needs a Chinese font")
+    data = ml.Dataset(ROLL.X, color=["细胞", "基因"] * 150, name="瑞士卷")
+    with warnings.catch_warnings(action="error"):
+        words(ml.plots.panels(data, ["input", lambda ax, scene: ax.set_xlabel("距离")]))
+    assert not caplog.records
+
+
+def test_titles_may_be_numbers():
+    assert {"8", "12"} <= set(words(ml.plots.points({8: ROLL.X, 12: ROLL.truth})))
+    assert {"8", "12"} <= set(words(ml.plots.matrices({8: np.eye(3), 12: np.eye(4)})))
+
+
+def test_a_users_panel_draws_on_the_figure_once_or_leaves_its_reason():
+    calls = []
+    figure = ml.plots.panels(ROLL, [lambda ax, scene: calls.append(ax), lambda ax, scene: 1 / 0])
+    assert calls == figure.axes[:1] and len(figure.axes) == 2
+    assert any("ZeroDivisionError" in text for text in words(figure))
+
+
+def test_draw_points_stands_the_third_column_up():
+    ax = ml.plots.new_figure(3, 3).subplots()
+    assert np.allclose(ml.plots.draw_points(ax, np.eye(3), camera=(0, 0)).xy, [[1, 0], [0, 0], [0, 1]])
+
+
+def test_ellipses_are_drawn_round_their_points():
+    dots, ellipses = ml.plots.panels(ROLL, [ROLL.truth], distortion=True).axes[0].collections
+    centres = np.array([path.vertices[:39].mean(axis=0) for path in ellipses.get_paths()])
+    assert cdist(centres, dots.get_offsets()).min(axis=1).max() < 1e-9
 
 
 def test_names_are_shown_as_typed():
@@ -72,7 +117,7 @@ def test_names_are_shown_as_typed():
 def test_pictures_are_drawn_as_thumbnails_and_in_a_gallery():
     digits = ml.digits().sample(100)
     assert ml.plots.points(ml.pca(digits), digits, thumbnails=True).axes[0].images
-    assert ml.plots.gallery(digits, range(30)).axes[0].images[0].get_array().shape == (20, 200)
+    assert ml.plots.gallery(digits, range(30)).axes[0].images[0].get_array().shape[:2] == (20, 200)
     with pytest.raises(ValueError, match="not pictures"):
         ml.plots.gallery(ROLL)
 

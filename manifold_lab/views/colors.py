@@ -37,7 +37,6 @@ def color_choices(data: Dataset) -> list[tuple[str, Any]]:
     return [(own, None), *((name, name) for name in names if name != own), (KEPT, KEPT)]
 
 
-@remembered
 def colored_by(data: Dataset, color_by: Any) -> Dataset:
     """The data, with the colour that `color_by` names."""
     if color_by in (None, KEPT):
@@ -98,4 +97,4 @@ def shades(
     form = ".0%" if title == KEPT else ".10g"
     ticks = tuple((float((x - low) / span), format(x, form)) for x in marks or [low])
     bar = ColorBar(title, tuple(map(to_hex, ramp(np.linspace(0, top, 17)))), ticks)
-    return ramp(top * share, bytes=True), bar
+    return as_bytes(ramp(top * share)), bar

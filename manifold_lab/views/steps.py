@@ -7,7 +7,7 @@ import numpy as np
 
 from ..checks import Array, check_int
 from ..methods.isomap import shortest_path
-from ..methods.table import METHODS, find_method
+from ..methods.table import METHODS
 from ..numerics.batches import centred_and_scaled, unit_of
 from .clouds import cloud, input_places, marked, with_graph
 from .colors import as_bytes, row_colors, shades
@@ -99,7 +99,8 @@ def curvature_view(scene: Scene) -> View:
 
 def strain_view(scene: Scene) -> View:
     """How far `unfold` had to stretch each patch to lay it flat, painted on the data."""
-    result = shared_result(scene, find_method("unfold"))[0]
+    shared_graph(replace(scene, curvature=True)).check_connected()
+    result = shared_result(scene, METHODS["unfold"])[0]
     strain = result.strain[result.graph.index]
     top, title = max(np.percentile(strain, 95), TORN), f"Strain, {scene.rule}, d = {scene.d}"
     return _painted(scene, strain, top, title, f"mean {strain.mean():.2g}", signed=False)

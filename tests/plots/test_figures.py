@@ -100,7 +100,8 @@ def test_a_users_panel_draws_on_the_figure_once_or_leaves_its_reason():
 
 def test_draw_points_stands_the_third_column_up():
     ax = ml.plots.new_figure(3, 3).subplots()
-    assert np.allclose(ml.plots.draw_points(ax, np.eye(3), camera=(0, 0)).xy, [[1, 0], [0, 0], [0, 1]])
+    cloud = ml.plots.draw_points(ax, np.eye(3), camera=(0, 0))
+    assert np.allclose(cloud.xy, [[1, 0], [0, 0], [0, 1]])
 
 
 def test_ellipses_are_drawn_round_their_points():

@@ -76,7 +76,7 @@ def test_coordinates_follow_their_rows_through_sampling():
     found = results(given, data)
     assert np.array_equal(found["array"].Y, data.X) and np.array_equal(found["table"].Y, data.X)
     assert found["result"].to_frame().equals(given["result"].to_frame().loc[data.index])
-    assert repr(data.index[4]) in views([table.drop(data.index[4])], data)[0].refusal
+    assert data.index[4] in views([table.drop(data.index[4])], data)[0].refusal
     assert "200 rows" in views([CURVE.X[:70]], data)[0].refusal
 
 
@@ -88,7 +88,8 @@ def test_coordinates_are_not_shown_for_other_data():
 
 def test_a_students_exception_shows_in_its_panel():
     shown = views([lambda X: {}["oops"], lambda ax, scene: 1 / 0, lambda X: X[:5], "pca"])
-    assert [view.refusal[:12] for view in shown] == ["KeyError: 'o", "ZeroDivision", "The function", ""]
+    starts = ["KeyError: 'o", "ZeroDivision", "The function", ""]
+    assert [view.refusal[:12] for view in shown] == starts
 
 
 def test_a_users_panel_is_an_image_with_its_points_where_they_were_drawn():

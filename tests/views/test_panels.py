@@ -1,5 +1,7 @@
 """What each panel holds, against the public function that it claims to show."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -143,7 +145,8 @@ def test_the_graph_is_drawn_with_its_short_circuits_and_cuts():
     assert graph.undirected[*edges.T].all() and 2 * len(edges) == graph.undirected.nnz
     wrong = ml.short_circuits(graph, ROLL.truth)
     for where in shown, view("lle", ROLL, k=15, edges=True):
-        assert len(wrong) and np.array_equal(only(where, marks.Segments, color=marks.RED).pairs, wrong)
+        red = only(where, marks.Segments, color=marks.RED)
+        assert len(wrong) and np.array_equal(red.pairs, wrong)
     cut = only(view("input", ROLL, k=15, curvature=True), marks.Segments, color=marks.ORANGE)
     assert np.array_equal(cut.pairs, ml.curvature_graph(graph).cut)
 
@@ -162,7 +165,7 @@ def test_distances_lie_on_the_diagonal_only_for_a_true_picture():
     assert np.allclose(x, y) and len(x) > 1000
     x, y = view("pca", show_distances=True).points.places[4:].T
     assert np.abs(x - y).max() > 0.2
-    assert "r = 0.99" in view("distances", ml.Dataset(CURVE.X)).caption
+    assert "r = 1.000" in view("distances", ml.Dataset(CURVE.X)).caption
     assert np.isfinite(view("distances", CLUMPS).points.places).all()
 
 
@@ -199,10 +202,10 @@ def test_a_score_says_what_it_is_of():
 
 
 def test_pictures_keep_their_orientation_as_k_moves():
-    roll = ml.swiss_roll(600, seed=1)
+    roll = ml.swiss_roll(1000, seed=1)
     for name in "isomap", "lle", "laplacian_eigenmaps":
-        before, after = (view(name, roll, k=k).points.places for k in (7, 8))
-        assert (before * after).sum(axis=0).min() > 0
+        for before, after in pairwise(view(name, roll, k=k).points.places for k in range(8, 13)):
+            assert (before * after).sum(axis=0).min() > 0
 
 
 def test_the_frame_leaves_out_an_outlier_and_says_so():

@@ -119,7 +119,7 @@ def _draw_mark(drawn: Cloud, mark: marks.Mark, limits: Array, turn: Array, color
         case marks.Ellipses(points, axes):
             t = np.linspace(0, 2 * np.pi, 40)
             rims = drawn.xy[points, None] + np.c_[np.cos(t), np.sin(t)] @ axes @ turn.T
-            shapes = PolyCollection(list(rims), fc=(PAPER, 0.6), ec=INK, lw=1.1, zorder=4)
+            shapes = PolyCollection(list(rims), fc=(PAPER, 0.6), ec=INK, zorder=4, clip_on=False)
             ax.add_collection(shapes, autolim=False)
         case marks.Bars(boxes, color):
             corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]

@@ -22,7 +22,7 @@ from ..views.own import as_methods
 from ..views.rows import pictures_of
 from ..views.scene import PARAMETERS, Scene
 from .own import as_panels
-from .sheet import WIDTH, blank_sheet, draw_cell, still
+from .sheet import WIDTH, blank_sheet, draw_cell, still, views_of
 from .style import new_figure
 
 
@@ -68,8 +68,8 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
         frames.append(Frame((view,), *row_colors(painted, scene.color_by), ()))
     height = 5.5 if len(frames) == 1 and settings.get("thumbnails") else 0
     figure, boxes = blank_sheet(in_rows(frames), frames, height=height)
-    for box, frame in zip(boxes, frames, strict=True):
-        draw_cell(figure, box, frame.views[0], frame.colors)
+    for box, (view, colors) in zip(boxes, views_of(frames), strict=True):
+        draw_cell(figure, box, view, colors)
     return figure
 
 

@@ -51,7 +51,7 @@ def still(
     else:
         frames = [frame_of(row, one) for row, one in zip(unasked, scenes, strict=True)]
     figure, boxes = blank_sheet(rows, frames, footer, height)
-    views = [(view, frame.colors) for frame in frames for view in frame.views]
+    views = views_of(frames)
     cells = [(panel, one) for row, one in zip(rows, scenes, strict=True) for panel in row]
     for i, (panel, one) in enumerate(cells):
         try:
@@ -64,21 +64,32 @@ def still(
     return figure
 
 
+def views_of(frames: Sequence[Frame]) -> list[tuple[View, Array]]:
+    """Each view, with its frame's colours. Colour bars that differ go in their first panels."""
+    views, differ = [], len({frame.key for frame in frames} - {None}) > 1
+    for frame in frames:
+        first, *others = frame.views
+        if differ and isinstance(frame.key, ColorBar):
+            first = replace(first, key=first.key or frame.key)
+        views += [(view, frame.colors) for view in (first, *others)]
+    return views
+
+
 def blank_sheet(
     rows: Sequence[Sequence[Any]], frames: Sequence[Frame] = (), footer: str = "", height: float = 0
 ) -> tuple[Figure, list[Box]]:
-    """A figure with the frames' notes and their key, if they share one; and a box for each cell."""
+    """A figure with the frames' notes and keys, and a box for each cell."""
     notes = dict.fromkeys([*(note for frame in frames for note in frame.notes), footer])
     lines = [line for note in notes for line in textwrap.wrap(note, 135)]
     figure, floor = new_figure(WIDTH, 1, layout="none"), LINE * len(lines) + 0.1 if lines else 0
     _write(figure, 0.1, 0.06, "\n".join(lines), size=9.5, color=MUTED, ha="left")
-    keys = {frame.key for frame in frames}
-    key = keys.pop() if len(keys) == 1 else None
-    if isinstance(key, Legend):
-        floor += _draw_legend(figure, key, floor)
-    elif key:
-        _draw_bar(figure, key, WIDTH / 2, floor, 3)
-        floor += BAR
+    keys = [key for key in dict.fromkeys(frame.key for frame in frames) if key]
+    for key in reversed(keys):
+        if isinstance(key, Legend):
+            floor += _draw_legend(figure, key, floor)
+        elif len(keys) == 1:
+            _draw_bar(figure, key, WIDTH / 2, floor, 3)
+            floor += BAR
     step = height / len(rows) or row_height(len(rows))
     figure.set_figheight(top := floor + step * len(rows))
     return figure, [
@@ -115,7 +126,7 @@ def draw_cell(
     _fit(figure, x, bottom + height - 0.1, title, width, 13 - lines, INK, "bold")
     _fit(figure, x, bottom + floor - 0.06, caption, width, 12 - lines, MUTED, "normal")
     if view.key:
-        _draw_bar(figure, view.key, x, bottom + floor - 0.05, min(2.4, 0.7 * width))
+        _draw_bar(figure, view.key, x, bottom + floor - 0.05, min(2.4, 0.5 * width))
     if not view.refusal:
         draw_view(ax, view, colors, camera)
         return

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Array, check_int
+from ..checks import Array, Refusal, check_int
 from ..methods.isomap import shortest_path
 from ..methods.table import METHODS
 from ..numerics.batches import centred_and_scaled, unit_of
@@ -20,6 +20,7 @@ from .rows import labels_of
 from .scene import Scene
 
 MODES = 12  # found together, so that the slider moves among eigenvectors that are at hand
+EXTREME = 1e150  # beyond this, a square is too large or too small for a float
 TORN = 0.3  # the strain of a surface that cannot lie flat, such as a sphere
 
 
@@ -65,7 +66,7 @@ def weights_view(scene: Scene) -> View:
     for j, weight in sorted(enumerate(row.data, 1), key=lambda pair: -abs(pair[1])):
         width = float(0.3 + 5 * abs(weight) / np.abs(row.data).max())
         lines.append(Segments(np.array([[0, j]]), colors[j], width, alpha=0.6, behind=True))
-        if np.linalg.norm((taken - flat[j]) * [0.5, 1], axis=1).min() > 0.09 * size:  # it has room
+        if np.linalg.norm((taken - flat[j]) * [0.5, 1], axis=1).min() > 0.07 * size:  # it has room
             labels.append(Text(f"{weight:.2f}", flat[j, 0], flat[j, 1] + 0.05 * size, backed=True))
             taken.append(flat[j])
     miss = np.linalg.norm(row.data @ offsets) / np.linalg.norm(offsets, axis=1).max()
@@ -91,7 +92,9 @@ def mode_view(scene: Scene) -> View:
 def curvature_view(scene: Scene) -> View:
     """The Gaussian curvature, painted on the data, on the scale of a sphere of the data's size."""
     graph: Any = shared_graph(replace(scene, curvature=True))
-    radius = np.linalg.norm(graph.points - graph.points.mean(axis=0), axis=1).mean()
+    radius = np.hypot.reduce(graph.points - graph.points.mean(axis=0), axis=1, initial=0).mean()
+    if not 1 / EXTREME < radius < EXTREME:
+        raise Refusal(f"Curvature goes as 1 / size², and the size is {radius:.0e}. Rescale X.")
     top = max(np.percentile(np.abs(graph.curvature), 90), radius**-2.0)
     caption = f"median {np.median(graph.curvature):z.3f}"
     return _painted(scene, graph.curvature[graph.index], top, "", caption)

@@ -185,8 +185,8 @@ def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:
 
 
 def _draw_bar(figure: Figure, key: ColorBar, x: float, floor: float, length: float) -> None:
-    """Draw a colour bar centred on x, with its labels under it and its title before it."""
-    left, shares = x - length / 2, np.linspace(0, 1, 256)
+    """Draw a bar with its labels under it and its title before it, together centred on x."""
+    left, shares = x - length / 2 + 0.045 * len(key.title), np.linspace(0, 1, 256)
     box = Bbox.from_bounds(left, floor + 0.23, length, 0.09)
     strip = BboxImage(TransformedBbox(box, figure.dpi_scale_trans))
     strip.set_data(LinearSegmentedColormap.from_list("", key.colors)(shares[None]))

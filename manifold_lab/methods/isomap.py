@@ -41,12 +41,12 @@ class IsomapResult(GraphEmbedding):
     def _place(self, X_new: Array, neighbors: Array, lengths: Array, Y: Array) -> Array:
         """Reach each landmark through the best neighbour, and triangulate."""
         rows = slice(None) if self.landmarks is None else self.landmarks
-        Y_new = np.empty((len(X_new), Y.shape[1]))
-        for part in slices(len(X_new), 4 * self.D.shape[1], "Placing points"):
-            D_new = np.full((len(X_new[part]), self.D.shape[1]), np.inf)
+        anchors, D_anchors, Y_new = Y[rows], self.D[rows], np.empty((len(X_new), Y.shape[1]))
+        for part in slices(len(X_new), len(anchors), "Placing points"):
+            D_new = np.full((len(X_new[part]), len(anchors)), np.inf)
             for j, length in zip(neighbors[part].T, lengths[part].T, strict=True):
                 np.minimum(D_new, self.D[j] + length[:, None], out=D_new)
-            Y_new[part] = triangulate(D_new, Y[rows], self.D[rows])
+            Y_new[part] = triangulate(D_new, anchors, D_anchors)
         return Y_new
 
 

@@ -1,5 +1,6 @@
 """Kernel PCA: PCA in a feature space that is known only by its inner products."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +40,7 @@ class KernelPCAResult(Embedding):
         def project(X: Array) -> Array:
             return kernel_matrix(X, self.points, self.kernel, self.sigma, self.degree) @ axes
 
-        Y_new = np.vstack([project(X_new[part]) for part in slices(len(X_new), len(Y) // 4 + 1)])
+        Y_new = np.vstack([project(X_new[part]) for part in slices(len(X_new), len(Y))])
         shift = Y[0] - project(self.points[:1])  # what centring G does to every point
         return recall(Y_new + shift, X_new, Y, self.points)
 
@@ -85,11 +86,8 @@ def kernel_matrix(X: Array, points: Array, kernel: str, sigma: float, degree: in
         return np.exp(G, out=G)
     G = X @ Z.T
     if kernel == "polynomial":
-        G += 1
-        for part in slices(len(G), 32 * len(Z)):
-            base = G[part].copy()
-            for _ in range(degree - 1):
-                G[part] *= base
+        for row in G:  # (1 + x·z)^degree, in place; a few products are quicker than a power
+            row[:] = math.prod([1 + row] * degree)
     return G
 
 

@@ -56,7 +56,7 @@ def _cost(w: Array, spread: Array, U: Array, eta: float) -> Array:
     # P P = P, but for rounding. Written with P P, the cost of a constant is zero in spite of it.
     P1 = P.sum(axis=2)
     alpha = np.linalg.norm(P1, axis=1, keepdims=True) / np.sqrt(s)
-    total = (P @ P1[..., None])[..., 0] / np.where(alpha > 0, alpha, 1)
+    total = (P @ P1[..., None])[..., 0] / np.where(alpha > TIE, alpha, np.inf)  # else only rounding
     total = np.column_stack([np.zeros(b), total])              # the centre comes first
     shared = np.column_stack([-np.ones(b), (1 - alpha) * w])   # (1 − α) w − e_centre
     cross = shared[:, :, None] * (total + s / 2 * shared)[:, None, :]

@@ -14,7 +14,7 @@ from ..graph import Graph, as_graph, keep_links
 from ..numerics.batches import groups
 from .isomap import landmark_isomap
 from .lle import MixtureEmbedding
-from .pca import mean_of, principal_components
+from .pca import Projection, mean_of, principal_components
 from .result import Embedding, GraphEmbedding
 from .table import METHODS
 
@@ -65,31 +65,31 @@ def embed_pieces(
         return method(graph, d=d, **parameters)  # type: ignore[return-value]
     members = groups(graph.pieces)
     members.sort(key=lambda piece: (-len(piece), graph.points[piece].min(axis=0).tolist()))
-    embedded = [_embed(method, graph.subgraph(piece), d, parameters) for piece in members]
-    parts = [part for part, _ in embedded]
+    pieces = [graph.subgraph(piece) for piece in members]
+    parts = [_embed(method, piece, d, parameters) for piece in pieces]
     Y = np.empty((len(graph), d))
-    Y[np.concatenate(members)] = np.vstack(_side_by_side([shape for _, shape in embedded]))
+    Y[np.concatenate(members)] = np.vstack(_side_by_side(list(map(_at_true_size, parts, pieces))))
     return PiecesResult(Y[graph.index], parts[0].eigenvalues, graph, parts, members)
 
 
 def _embed(
     method: Callable[..., Embedding], piece: Graph, d: int, parameters: dict[str, Any]
-) -> tuple[Embedding, Array]:
-    """A piece's result, and its Y at the piece's true size, which eigenvectors do not have."""
+) -> Embedding:
     if len(piece) > d + 1:
         try:
-            part = method(piece, d=d, **parameters)
+            return method(piece, d=d, **parameters)
         except NeighborhoodError:
             if len(piece) > max(SMALL, d * (d + 3) // 2):  # what Hessian LLE needs
                 raise
-        else:
-            if part.in_input_units or not part.Y.any():
-                return part, part.Y
-            points = _coordinates(piece, d)
-            size = linalg.norm((points - mean_of(points)).ravel())
-            return part, part.Y / linalg.norm(part.Y.ravel()) * size
-    part = principal_components(_coordinates(piece, d), d, piece.source)
-    return part, part.Y
+    return principal_components(_coordinates(piece, d), d, piece.source)
+
+
+def _at_true_size(part: Embedding, piece: Graph) -> Array:
+    """Eigenvectors have no size of their own, so give the piece the size that it had."""
+    if type(part) is Projection or part.in_input_units or not part.Y.any():
+        return part.Y
+    points = _coordinates(piece, part.Y.shape[1])
+    return part.Y / linalg.norm(part.Y.ravel()) * linalg.norm((points - mean_of(points)).ravel())
 
 
 def _coordinates(piece: Graph, d: int) -> Array:
@@ -111,10 +111,8 @@ def _side_by_side(shapes: list[Array]) -> list[Array]:
     for Y, box in zip(shapes, boxes, strict=True):
         if x > page:
             x, y, line = 0.0, y - line, 0.0
-        shift = np.zeros(Y.shape[1])
-        shift[:2] = (unit * np.array([x, y - box[-1] / 2]))[: len(box)]
-        shift[0] -= Y[:, 0].min()
-        shift[1:2] -= (Y[:, 1:2].min(axis=0) + Y[:, 1:2].max(axis=0)) / 2
-        placed.append(Y + shift)
+        corner = unit * np.array([x, y - box[-1]])[: len(box)]  # the lower left; with d = 1, left
+        placed.append(Y.copy())
+        placed[-1][:, :2] += corner - Y[:, :2].min(axis=0)
         x, line = x + box[0], max(line, box[-1])
     return placed

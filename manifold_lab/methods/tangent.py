@@ -18,7 +18,7 @@ from ..numerics.eigen import bottom_eigenvectors
 from .lle import MixtureEmbedding
 
 Patches = Iterator[tuple[Array, Array]]  # members (b, K + 1), centre first, and a matrix for each
-NO_COST = 1e-14  # of A's largest entry: a cost below this is only rounding
+NO_COST = 1e-15  # of A's largest entry: a cost below this is only rounding
 # A unit vector that is spread evenly over c points has Σ y⁴ = 1 / c. An axis is a lump if c is
 # under 10 and under 2% of the points. Those with an entry above 0.2 are named.
 LUMP_POINTS, LUMP_SHARE, LUMP_ENTRY = 10, 0.02, 0.2

@@ -22,7 +22,7 @@ def in_safe_units(*powers: int) -> Callable[[Step], Step]:
     def decorate(step: Step) -> Step:
         @wraps(step)
         def rescaled(*args: Any, **options: Any) -> Any:
-            args = signature(step).bind(*args, **options).args
+            args = signature(step).bind(*args, **options).args if options else args
             first = np.asarray(args[0], dtype=float)
             exponent = np.frexp(np.abs(first[:1]).max() or np.abs(first).max())[1]
             if abs(exponent) <= SAFE_EXPONENT:

@@ -42,7 +42,7 @@ class IsomapResult(GraphEmbedding):
         """Reach each landmark through the best neighbour, and triangulate."""
         rows = slice(None) if self.landmarks is None else self.landmarks
         anchors, D_anchors, Y_new = Y[rows], self.D[rows], np.empty((len(X_new), Y.shape[1]))
-        for part in slices(len(X_new), len(anchors), "Placing points"):
+        for part in slices(len(X_new), 4 * len(anchors), "Placing points"):  # 4 arrays at once
             D_new = np.full((len(X_new[part]), len(anchors)), np.inf)
             for j, length in zip(neighbors[part].T, lengths[part].T, strict=True):
                 np.minimum(D_new, self.D[j] + length[:, None], out=D_new)

@@ -169,14 +169,15 @@ def _fit(
 def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:
     """Draw every class, in as many rows as that takes, and return their height."""
     dots = [Line2D([], [], ls="", marker="o", ms=8, color=color) for color in key.colors]
-    across, style = len(dots), {"frameon": False, "handletextpad": 0, "columnspacing": 0.8}
+    across = min(len(dots), int(WIDTH / (0.4 + 0.06 * np.mean([*map(len, key.names)]))) or 1)
+    style = {"frameon": False, "handletextpad": 0, "columnspacing": 0.8}
     while True:
         legend = figure.legend(dots, [""] * len(dots), loc="lower center", ncols=across, **style)
         legend.set_bbox_to_anchor((WIDTH / 2, floor - 0.06), figure.dpi_scale_trans)
         legend.set_title(key.title)
         legend.get_title().set(color=MUTED, **literal())
         for text, name in zip(legend.get_texts(), key.names, strict=True):
-            text.set(text=textwrap.fill(name, 40), size=11, **literal())
+            text.set(text=textwrap.fill(name, 60), size=11, **literal())
         width, height = np.divide(legend.get_window_extent().size, figure.dpi)
         if width <= WIDTH or across == 1:
             return height

@@ -1,5 +1,6 @@
 """The colour of each row, and the legend or colour bar that explains it."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -61,15 +62,7 @@ def row_colors(data: Dataset, color_by: Any) -> tuple[Array, Key]:
 def colors_of(values: Any, title: str = "", order: Any = ()) -> tuple[Array, Key]:
     """A colour for each class, in any given order, or a shade for each value of a quantity."""
     if has_classes(values := as_color(values)):
-        classes, index = np.unique(values, return_inverse=True)
-        names = [_class_name(value) for value in classes]
-        rank = {str(name): place for place, name in enumerate(order)} | {MISSING: np.inf}
-        places = np.argsort([rank.get(name, 0) for name in names], kind="stable")
-        many = colormaps["turbo"](np.linspace(0.05, 0.95, len(names)))
-        palette = (CLASSES if len(names) <= len(CLASSES) else many)[np.argsort(places)]
-        palette[np.equal(names, MISSING)] = to_rgba_array(FAINT)
-        legend = Legend(title, *zip(*[(names[i], to_hex(palette[i])) for i in places], strict=True))
-        return as_bytes(palette)[index], legend if len(names) > 1 else None
+        return _class_colors(values, title, order)
     known = values[np.isfinite(values)]
     low, high = (known.min(), known.max()) if len(known) else (values[0], values[0])
     if values.dtype.kind not in "mM":
@@ -79,10 +72,20 @@ def colors_of(values: Any, title: str = "", order: Any = ()) -> tuple[Array, Key
     return colors, ColorBar(title, bar.colors, ((0, ends[0]), (1, ends[1])))
 
 
-def _class_name(value: Any) -> str:
-    if isinstance(value, float | np.floating):
-        return f"{value:.15g}" if np.isfinite(value) else MISSING
-    return str(value)
+def _class_colors(values: Array, title: str, order: Any) -> tuple[Array, Key]:
+    classes, index = np.unique(values, return_inverse=True)
+    names = [str(name) for name in classes]
+    if values.dtype.kind == "f":
+        names = [f"{number:.15g}" if np.isfinite(number) else MISSING for number in classes]
+    rank = {str(name): place for place, name in enumerate(order)} | {MISSING: np.inf}
+    padded = [re.sub(r"\d+", lambda n: n[0].zfill(20), name) for name in names]  # so t2 < t10
+    ties: Any = padded if values.dtype.kind == "U" else np.arange(len(names))
+    places = np.lexsort([ties, [rank.get(name, 0) for name in names]])
+    many = colormaps["turbo"](np.linspace(0.05, 0.95, len(names)))
+    palette = (CLASSES if len(names) <= len(CLASSES) else many)[np.argsort(places)]
+    palette[np.equal(names, MISSING)] = to_rgba_array(FAINT)
+    key = Legend(title, tuple(names[i] for i in places), tuple(map(to_hex, palette[places])))
+    return as_bytes(palette)[index], key if len(names) > 1 else None
 
 
 def shades(

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..methods.pieces import PiecesResult
 from ..methods.table import Method
 from ..methods.tsne import TSNEResult
 from ..numerics.batches import centred_and_scaled
+from . import results
 from .cache import SUMMARIES
 from .clouds import cloud, joined, with_short_circuits, with_thumbnails
 from .colors import KEPT, shades
@@ -21,19 +22,11 @@ from .distortion import distances_view, with_ellipses
 from .marks import View
 from .orientation import facing
 from .own import is_ours, roles
-from .results import (
-    given_to,
-    graph_key,
-    point_rows,
-    result_key,
-    shared_graph,
-    shared_result,
-    uses_graph,
-)
+from .results import point_rows, shared_graph, shared_result, uses_graph
 from .scene import Scene
 
 UNROLLED = 0.05  # the error below which a picture looks like the truth
-SPARE_AXES = 8  # how many more eigenvectors "New axes only" may choose among
+SPARE_AXES = 7  # "New axes only" chooses among so many more; d = 1, 2 and 3 share one solution
 SNAPSHOTS = 20  # of a descent: enough for a smooth film
 
 
@@ -44,7 +37,7 @@ class Layout(NamedTuple):
     score: str
     notes: tuple[str, ...]
     columns: tuple[int, ...]  # the eigenvectors used, if they were chosen
-    path: Array | None  # earlier states of Y, each as large as it is, if it came from a descent
+    path: Array | None  # earlier states of Y, if it came from a descent
 
 
 def method_view(method: Method, scene: Scene) -> View:
@@ -61,7 +54,7 @@ def method_view(method: Method, scene: Scene) -> View:
         raise Refusal(f"axes={scene.axes}: choose axes from 1 to {d}.")
     if d > 3 or layout.columns:
         words.append("axes " + listing((layout.columns or range(d))[axis] + 1 for axis in shown))
-    for name, value in given_to(method, scene).items():
+    for name, value in results.given_to(method, scene).items():
         if value != method.defaults[name] and is_ours(method):
             words.append(f"{name} = {value}")
     if method.curvature:
@@ -82,7 +75,7 @@ def method_view(method: Method, scene: Scene) -> View:
 def method_key(method: Method, scene: Scene) -> Hashable:
     """All that the method's view depends on."""
     switches = scene.edges, scene.thumbnails, scene.distortion, scene.color_by == KEPT
-    distances = graph_key(scene) if scene.show_distances else None
+    distances = results.graph_key(scene) if scene.show_distances else None
     return _layout_key(scene, method), scene.axes, switches, distances
 
 
@@ -99,13 +92,14 @@ def nearby(scene: Scene, curvature: bool = False) -> Graph:
 
 def _layout_key(scene: Scene, method: Method) -> Hashable:
     step = scene["descent"] if method.takes("attraction") else None
-    return result_key(scene, method), scene.metric, scene.independent_axes and method.repeats, step
+    choose = scene.independent_axes and method.repeats
+    return results.result_key(scene, method), scene.metric, choose, step
 
 
 def _layout(scene: Scene, method: Method) -> Layout:
-    choose, step = scene.independent_axes and method.repeats, scene["descent"]
+    choose = scene.independent_axes and method.repeats
     choose = choose and not (uses_graph(method) and shared_graph(scene).n_pieces > 1)
-    wide = max(scene.d, min(scene.d + SPARE_AXES, len(point_rows(scene.data)) - 1))
+    wide = max(scene.d, min(max(scene.d, 3) + SPARE_AXES, len(point_rows(scene.data)) - 1))
     result, notes = shared_result(replace(scene, d=wide) if choose else scene, method)
     columns = tuple(independent_axes(result.Y, scene.d)) if choose else ()
     Y = centred_and_scaled(result.Y[:, columns or slice(None)])
@@ -117,17 +111,22 @@ def _layout(scene: Scene, method: Method) -> Layout:
             "alone and laid beside the others: the gaps between them mean nothing.",
             *notes,
         )
-    words, path = "", None
-    if isinstance(result, TSNEResult) and is_ours(method):  # its states are turned as its end is
+    Y, words, path = Y @ turn, "", None
+    if isinstance(result, TSNEResult) and is_ours(method):
         last = len(result.path) - 1
-        steps = np.linspace(0, last, SNAPSHOTS).round().astype(int)
-        if step is not None:
-            steps = np.array([min(check_int("descent", step, 0), last)])
-            words = f"step {steps[0]} of {last}"
-        path = np.array([centred_and_scaled(Z[result.graph.index]) for Z in result.path[steps]])
-        path *= np.abs(Y).max() / np.abs(path).max(axis=(1, 2), keepdims=True)
-        Y, path = (Y, (path @ turn).astype(np.float32)) if step is None else (path[0], None)
-    return Layout(Y @ turn, joined(_score(scene, method, Y), words), notes, columns, path)
+        if scene["descent"] is None:
+            path = _states(result, np.linspace(0, last, SNAPSHOTS).round().astype(int)) @ turn
+        else:
+            step = min(check_int("descent", scene["descent"], 0), last)
+            Y, words = _states(result, [step])[0] @ turn, f"step {step} of {last}"
+    return Layout(Y, joined(_score(scene, method, Y), words), notes, columns, path)
+
+
+def _states(result: TSNEResult, steps: Any) -> Array:
+    """Y at some steps of the descent, each made as large as it is at the end."""
+    states = np.array([centred_and_scaled(Y[result.graph.index]) for Y in result.path[steps]])
+    size = np.abs(centred_and_scaled(result.Y)).max()
+    return states * size / np.abs(states).max(axis=(1, 2), keepdims=True)
 
 
 def _score(scene: Scene, method: Method, Y: Array) -> str:

@@ -17,7 +17,7 @@ from ..graph import Graph
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method, find_method
 
-OURS = {method.function: method for method in METHODS.values()}
+OURS = {id(method.function): method for method in METHODS.values()}
 ROLES = {"k": "k", "K": "k", "n_neighbors": "k", "d": "d", "n_components": "d"}
 
 
@@ -62,7 +62,7 @@ def as_method(method: Any) -> Method:
     function = method.func if isinstance(method, partial) else method
     fixed = ", ".join(f"{n}={v!r:.12}" for n, v in fixed_in(method).items())
     name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your method")
-    plain = next((m for f, m in OURS.items() if f is function), None) or Method(method, name)
+    plain = OURS.get(id(function)) or Method(method, name)
     title = f"{plain.title} ({fixed})" if fixed else plain.title
     return plain if function is method else replace(plain, function=method, title=title)
 
@@ -84,7 +84,7 @@ def fixed_in(function: Any) -> dict[str, Any]:
 def is_ours(method: Method) -> bool:
     """Whether it runs a function of this package, perhaps under another title or in a `partial`."""
     function = getattr(method.function, "func", method.function)
-    return any(function is ours for ours in OURS) and not {"k", "d"} & {*fixed_in(method.function)}
+    return id(function) in OURS and not {"k", "d"} & {*fixed_in(method.function)}
 
 
 def roles(method: Method) -> dict[str, str]:

@@ -4,11 +4,14 @@ from collections.abc import Hashable
 from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from ..checks import Array
 from ..curvature.choice import choose_graph
 from ..datasets.dataset import Dataset
 from ..graph import Graph, distinct, first_rows
+from ..methods.isomap import IsomapResult, isomap
+from ..methods.mds import classical_scaling
 from ..methods.pieces import embed_pieces
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from .scene import Scene
 
 TAKEN = {name for method in METHODS.values() for name in method.defaults}  # by our own methods
+GEODESICS = WeakValueDictionary[Graph, Array]()  # each lasts as long as a result that holds it
 
 
 @remembered
@@ -72,15 +76,27 @@ def shared_result(scene: "Scene", method: Method) -> tuple[Any, tuple[str, ...]]
             return method.function(scene.data, d=scene.d, **given)
         if method.takes_pieces:
             return method.function(shared_graph(scene), d=scene.d, **given)
-        return embed_pieces(method.function, shared_graph(scene), d=scene.d, **given)
+        function = _isomap if method.function is isomap else method.function
+        return embed_pieces(function, shared_graph(scene), d=scene.d, **given)
 
     return RESULTS.get(result_key(scene, method), lambda: with_warnings(run))
 
 
+def _isomap(graph: Graph, d: int) -> IsomapResult:
+    """Isomap, which at a second d starts from the shortest paths that it found at the first."""
+    if (D := GEODESICS.get(graph)) is None:
+        result = isomap(graph, d=d)
+        GEODESICS[graph] = result.D
+        return result
+    eigenvalues, Y = classical_scaling(D, d)
+    return IsomapResult.from_graph(graph, Y, eigenvalues, D=D)
+
+
 def given_to(method: Method, scene: "Scene") -> dict[str, Any]:
     """The parameters that the method gets. A student's gets the metric, and the student's own."""
-    values = {n: value for n, value in scene.parameters if is_ours(method) or n not in TAKEN}
-    if not is_ours(method) and scene.metric != "euclidean":
-        values["metric"] = scene.metric
+    values = dict(scene.parameters)
+    if not is_ours(method):
+        values = {name: value for name, value in values.items() if name not in TAKEN}
+        values["metric"] = None if scene.metric == "euclidean" else scene.metric
     free = method.defaults.keys() - fixed_in(method.function).keys()
     return {name: value for name, value in values.items() if name in free and value is not None}

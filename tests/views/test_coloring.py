@@ -42,6 +42,11 @@ def test_categories_are_classes_in_their_order_and_what_is_missing_is_grey(data)
     assert len(set(frame(data, "plot").key.colors)) == 40
 
 
+def test_classes_are_listed_as_one_counts():
+    assert colors_of(["t10", "t2", "t1"])[1].names == ("t1", "t2", "t10")
+    assert colors_of([10.0, -1, 2, -3, np.nan])[1].names == ("-3", "-1", "2", "10", "missing")
+
+
 def test_dates_are_a_quantity(data):
     assert frame(data, "day").key.ticks == ((0, "2020-01-01"), (1, "2020-04-29"))
 

@@ -16,6 +16,7 @@ from manifold_lab.plots.own import as_panels
 from manifold_lab.views.cache import Cache
 from manifold_lab.views.frame import frame_of, results_of
 from manifold_lab.views.own import as_methods
+from manifold_lab.views.results import shared_result
 from manifold_lab.views.scene import Scene
 
 CURVE = ml.s_curve(200)
@@ -128,6 +129,11 @@ def test_a_view_is_remembered_across_settings_that_it_does_not_read():
     ]:
         after = frame_of(panels, Scene.of(CURVE, **change)).views
         assert [a is b for a, b in zip(before, after, strict=True)] == kept
+
+
+def test_isomap_at_another_d_reuses_its_paths_and_gives_the_same_answer():
+    first, second = (shared_result(Scene(CURVE, 7, d), ml.METHODS["isomap"])[0] for d in (2, 3))
+    assert first.D is second.D and np.allclose(second.Y, ml.isomap(CURVE, 7, 3).Y)
 
 
 def test_the_caches_do_not_keep_data_alive():

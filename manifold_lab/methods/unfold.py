@@ -1,28 +1,46 @@
-"""Rigid unfolding: flatten each patch, then lay the patches down, turned but never stretched."""
+"""Rigid unfolding: flatten each patch, then lay the patches down, turned but never stretched.
+
+With z_ij the edge from i to j in i's flat patch, and R_i a rotation, the cost is
+Σ |(y_j − y_i) − z_ij R_i|². Given Y, each best R_i is an SVD; given R, the best Y solves L Y = Gᵀ R.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
+from scipy.sparse.linalg import SuperLU
 
 from ..checks import Array, check_d
 from ..curvature.graph import curvature_graph
-from ..graph import Graph, connected_graph
-from ..numerics.batches import principal_coordinates, unit_of
+from ..diagnostics.scores import neighbors_kept
+from ..graph import DEFAULT_K, Graph, connected_graph
+from ..numerics.batches import equal_rows, principal_coordinates
+from ..numerics.eigen import signs
 from ..numerics.factor import factorize
+from ..numerics.rotations import nearest_rotations
+from .eigenmaps import laplacian
 from .isomap import IsomapResult, landmark_isomap
 from .lle import MixtureEmbedding
 from .pca import principal_components
 
-STEPS = 60
+STEPS = 40      # enough to take the noise out of a start, though not a fold
+FLAT = 0.8      # the share of the patches' variance that must lie in d directions
+EXACT = 0.99    # a map that keeps this share of the neighbours needs no rival
+BETTER = 0.002  # a smaller gain in that share is chance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class UnfoldResult(MixtureEmbedding):
-    """Holds the `start`, the flat edges Z, each patch's rotation R, and each point's `strain`."""
+    """Holds the flat edges Z (edges × d), each patch's rotation R (N, d, d) and its `strain` (N,).
 
-    start: IsomapResult
+    `isomap` is the picture to beat. If it was not beaten, `rigid` is False, and Y is its Y.
+    """
+
+    isomap: IsomapResult
+    rigid: bool
     Z: Array
     R: Array
     strain: Array
@@ -30,44 +48,94 @@ class UnfoldResult(MixtureEmbedding):
 
 
 def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResult:
-    """Lay X flat so that each patch keeps its shape and its size."""
-    graph = connected_graph(X, k)
+    """Lay X flat so that each patch keeps its shape and size: exact on a sheet of any outline.
+
+    X, k and d are as in `isomap`. Given points, it builds their curvature graph. Returns Y,
+    `graph`, the intermediates of `UnfoldResult`, and the variances of Y as `eigenvalues`.
+
+    After Liu, Zhang, Xu, Gotsman and Gortler (2008), Computer Graphics Forum 27, 1495-1504.
+    """
+    graph = connected_graph(X, k)                      # 1. who is near whom, along the surface
     graph.check_coordinates("unfold")
     d = check_d(d, *graph.points.shape)
-    if not isinstance(X, Graph):
-        graph = curvature_graph(graph)
-    start, unit = landmark_isomap(graph, d=d), unit_of(graph.lengths.data)
-    (i, j), Z = graph.lengths.tocoo().coords, flat_edges(graph, d) / unit
-    n, edges = len(graph), np.arange(len(i))
-    B = sparse.csr_array((np.ones(len(i)), (edges, j)), shape=(len(i), n))
-    own = sparse.csr_array((np.ones(len(i)), (edges, i)), shape=(len(i), n))
-    B -= own
-    G = sparse.vstack([own.T.multiply(z) @ B for z in Z.T], format="csr")
-    solve, Y = factorize((B.T @ B)[1:, 1:]).solve, start.distinct_Y / unit
-    before = Y = Y - Y[0]
-    for step in range(STEPS):
-        ahead = Y + step / (step + 3) * (Y - before)
-        R = nearest_rotation((G @ ahead).reshape(d, n, d).swapaxes(0, 1))
-        before, Y = Y, np.pad(solve((G.T @ R.swapaxes(0, 1).reshape(-1, d))[1:]), [(1, 0), (0, 0)])
-    misfit = B @ Y - np.einsum("ea,eab->eb", Z, R[i])
-    strain = np.sqrt(own.T @ (misfit**2).sum(axis=1) / (own.T @ (Z**2).sum(axis=1) + 1e-300))
-    view = principal_components(Y * unit, d)
-    return UnfoldResult.from_graph(
-        graph, view.Y, view.eigenvalues, start=start, Z=Z * unit, R=R, strain=strain
-    )
+    graph = graph if isinstance(X, Graph) else curvature_graph(graph)
+    patches, unit = Patches(graph, d), graph.reach     # 2. flatten each patch
+    isomap, near = landmark_isomap(graph, d=d), graph.at(DEFAULT_K)
+    best = first = isomap.distinct_Y / unit
+    if patches.flatness >= FLAT:
+        kept = neighbors_kept(near, best[graph.index])
+        for R in patches.hinged(), patches.turn(first):  # 3. two guesses at the rotations
+            Y = patches.relax(R)                         # 4. place and turn, in turn
+            # Strain cannot see a map that overlaps itself, so neighbours judge.
+            if (score := neighbors_kept(near, Y[graph.index])) > kept + BETTER:
+                best, kept = Y, score
+            if kept >= EXACT:
+                break
+    turned = principal_components(best * unit, d)
+    Y = turned.Y * signs(turned.Y, graph.points)
+    steps = (patches.Z * unit, patches.turn(Y / unit), patches.strain(Y / unit))
+    return UnfoldResult(Y[graph.index], turned.eigenvalues, graph, isomap, best is not first, *steps)
 
 
-def flat_edges(graph: Graph, d: int) -> Array:
-    """Z (edges × d): each edge, as it lies in the plane of its patch."""
-    Z = np.zeros((graph.lengths.nnz, d))
-    for centres, neighbors, offsets in graph.patches():
-        spread, U = principal_coordinates(offsets, d)
-        places = graph.lengths.indptr[centres, None] + np.arange(neighbors.shape[1])
-        Z[places, : U.shape[2]] = U * np.sqrt(spread[:, None, :d])
-    return Z * (graph.lengths.data / np.maximum(np.linalg.norm(Z, axis=1), 1e-9))[:, None]
+class Patches:
+    """A graph's patches, each laid flat by PCA, in units of the graph's reach."""
 
+    def __init__(self, graph: Graph, d: int) -> None:
+        self.edges, self.d = graph.lengths / graph.reach, d
+        self.axes, self.Z = np.zeros((*graph.points.shape, d)), np.zeros((self.edges.nnz, d))
+        total = 0.0
+        for centres, neighbors, offsets in graph.patches():
+            axes = principal_coordinates(offsets.mT, d)[1]
+            places = self.edges.indptr[centres, None] + np.arange(neighbors.shape[1])
+            self.axes[centres, :, : axes.shape[2]] = axes
+            self.Z[places] = offsets @ self.axes[centres]
+            total += np.square(offsets).sum()
+        shadows = np.maximum(np.linalg.norm(self.Z, axis=1), 1e-9)
+        self.flatness = np.square(shadows).sum() / total
+        self.Z *= (self.edges.data / shadows)[:, None]  # each edge keeps its whole length
+        # Row (a, i) of G Y is Σ_j z_ija (y_j − y_i).
+        self.G = sparse.vstack([-laplacian(self._on_edges(z)) for z in self.Z.T], format="csr")
 
-def nearest_rotation(M: Array) -> Array:
-    """The rotation or reflection nearest to each M = U S Vᵀ (b, d, d) is U Vᵀ."""
-    U, _, Vt = np.linalg.svd(M)
-    return U @ Vt
+    def turn(self, Y: Array) -> Array:
+        """The best R (N, d, d) for this Y: R_i is the rotation nearest Σ_j z_ijᵀ (y_j − y_i)."""
+        return nearest_rotations((self.G @ Y).reshape(self.d, -1, self.d).swapaxes(0, 1))
+
+    def place(self, R: Array) -> Array:
+        """The best Y (N × d) for these rotations: the solution of L Y = Gᵀ R."""
+        return self._factors.solve(self.G.T @ R.swapaxes(0, 1).reshape(-1, self.d))
+
+    def relax(self, R: Array) -> Array:
+        """Y, after placing and turning in turn. Looking ahead, as Nesterov does, saves steps."""
+        before = Y = self.place(R)
+        for step in range(STEPS):
+            before, Y = Y, self.place(self.turn(Y + step / (step + 3) * (Y - before)))
+        return Y
+
+    def hinged(self) -> Array:
+        """R, from hinging each patch to a neighbour that tilts little, as in a paper model's net."""
+        tilts = np.empty(self.edges.nnz)
+        for i, places in equal_rows(self.edges, self.axes[0].size):
+            cosines = self.axes[i, None].mT @ self.axes[self.edges.indices[places]]
+            tilts[places] = 1 + self.d - np.square(cosines).sum(axis=(2, 3))  # 0 would be no edge
+        tree = minimum_spanning_tree(self._on_edges(tilts))
+        parents = np.maximum(breadth_first_order(tree, 0, directed=False)[1], 0)
+        R = nearest_rotations(self.axes.mT @ self.axes[parents])
+        while parents.any():  # R_i turns patch i to its parent; then to its grandparent, and so on
+            R, parents = R @ R[parents], parents[parents]
+        return R
+
+    def strain(self, Y: Array) -> Array:
+        """By what share of their length (N,) each patch's edges miss, in root mean square."""
+        i, j = self.edges.tocoo().coords
+        misses = Y[j] - Y[i] - np.einsum("ea,eab->eb", self.Z, self.turn(Y)[i])
+        missed, whole = (np.bincount(i, (v**2).sum(axis=1), len(Y)) for v in (misses, self.Z))
+        return np.sqrt(missed / np.where(whole > 0, whole, 1))
+
+    @cached_property
+    def _factors(self) -> SuperLU:
+        L = laplacian(self.edges.sign() + self.edges.sign().T)
+        L[0, 0] += 1  # pins y_0 to the origin: L alone leaves a shift free
+        return factorize(L)
+
+    def _on_edges(self, values: Array) -> sparse.csr_array:
+        return sparse.csr_array((values, self.edges.indices, self.edges.indptr), self.edges.shape)

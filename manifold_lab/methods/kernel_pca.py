@@ -10,7 +10,7 @@ from ..checks import Array, Refusal, as_points, check_d, check_dense, check_floa
 from ..numerics.batches import slices
 from ..numerics.eigen import centred_top_eigenvectors, signs
 from ..source import source_of
-from .pca import mean_of
+from .pca import mean_of, principal_components
 from .placing import dual_axes, recall
 from .result import Embedding
 from .units import norms
@@ -34,8 +34,9 @@ class KernelPCAResult(Embedding):
     def transform(self, X_new: ArrayLike) -> Array:
         """Place new points (new × m) by their kernel values with the old ones."""
         X_new, Y = self.source.points(X_new, self.points.shape[1]), self._fitted_Y
-        unit = self.sigma if self.kernel == "linear" else 1.0  # as G is in units of σ
-        axes = dual_axes(Y / unit) * unit
+        if self.kernel == "linear":
+            return principal_components(self.points, Y.shape[1]).transform(X_new)
+        axes = dual_axes(Y)
 
         def project(X: Array) -> Array:
             return kernel_matrix(X, self.points, self.kernel, self.sigma, self.degree) @ axes
@@ -68,11 +69,12 @@ def kernel_pca(
     d, degree = check_d(d, len(X)), check_int("degree", degree, 1, HIGHEST_DEGREE)
     sigma = _width(X, sigma)
     G = kernel_matrix(X, X, kernel, sigma, degree)  # 1. inner products in feature space
-    values, V = centred_top_eigenvectors(G, d)      # 2. top eigenvectors of H G H
-    Y = V * np.sqrt(values)                         # 3. scaled by √λ
-    if kernel == "linear":                          # back from units of σ to those of X
-        with np.errstate(over="ignore"):
-            Y, values = Y * sigma, values * sigma * sigma
+    if kernel == "linear":  # PCA. X keeps small columns that are lost in G's rounding
+        flat = principal_components(X, d)
+        values, Y = flat.eigenvalues * (len(X) - 1), flat.Y
+    else:
+        values, V = centred_top_eigenvectors(G, d)  # 2. top eigenvectors of H G H
+        Y = V * np.sqrt(values)                     # 3. scaled by √λ
     return KernelPCAResult(Y * signs(Y, X), values, G, X, kernel, sigma, degree, source=source)
 
 

@@ -22,8 +22,11 @@ def test_kernel_pca_and_its_new_points_agree_with_scikit_learn(sheet, kernel, op
     same(np.vstack([ours.Y, ours.transform(new)]), expected, up_to_sign=True)
 
 
-def test_the_linear_kernel_gives_pca(sheet, same):
-    same(ml.kernel_pca(sheet, kernel="linear").Y, ml.pca(sheet).Y)
+@pytest.mark.parametrize("scales", [1, [1e9, 1, 1]])
+def test_the_linear_kernel_gives_pca(sheet, scales, same):
+    result, X = ml.kernel_pca(sheet * scales, kernel="linear"), sheet * scales
+    same(result.Y[:, 1], ml.pca(X).Y[:, 1])
+    same(result.transform(X), result.Y, 0)
 
 
 def test_the_default_width_is_the_median_distance_from_the_mean(sheet):

@@ -1,6 +1,7 @@
 """The largest eigenvalues of a symmetric operator, by scipy's `eigsh`, with its gaps closed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from inspect import signature
 
@@ -11,7 +12,8 @@ from ..checks import Array, Refusal
 
 Operator = Callable[[Array], Array]  # multiplies a matrix by a vector, or by each column
 RANGE = 1e-4  # an eigenvalue below this share of the largest is blurred by the largest's rounding
-TIGHT, LOOSE = 1e-12, 1e-2  # tolerances: for an answer, and for a look at what is left
+TIGHT, LOOSE = 1e-10, 1e-2  # tolerances: for an answer, and for a look at what is left
+SHIFT = 1e-2  # of about the largest eigenvalue
 SEEDED = {"rng": 0} if "rng" in signature(eigsh).parameters else {}  # older scipy seeds itself
 
 
@@ -24,10 +26,8 @@ def largest(
     multiply: Operator,
     known: Array,
     d: int,
-    *,
-    noise: Callable[[Array], float] = lambda v: 0.0,
-    spare: int = 8,
     restarts: int = 1000,
+    noise: Callable[[Array], Array | float] = lambda v: 0.0,
 ) -> tuple[Array, Array]:
     """The d largest eigenvalues, falling, and vectors (n × d) orthogonal to `known` (n × c).
 
@@ -35,24 +35,29 @@ def largest(
     One run of `eigsh` can miss a copy of a repeated eigenvalue, as a square grid has, and blurs
     those far below the first. So we set aside what is sure, and look again at what is left.
     """
-    n = len(known)
-    values, V = np.empty(0), np.empty((n, 0))
-    run = partial(_eigsh, multiply, np.random.default_rng(0), spare, restarts)
-    while True:
-        new, U = run(np.c_[known, V], max(1, d - len(values)), TIGHT)
+    values, V = np.empty(0), np.empty((len(known), 0))
+    run = partial(_eigsh, multiply, np.random.default_rng(0), restarts)
+    for _ in range(d):  # each round settles at least one
+        new, U = run(np.hstack([known, V]), max(1, d - len(values)), TIGHT)
         sure = new > RANGE * abs(new[0])
-        values, V = np.r_[values, new[sure]], np.c_[V, U[:, sure]]
+        values, V = np.append(values, new[sure]), np.hstack([V, U[:, sure]])
         best = np.argsort(-values, kind="stable")[:d]
-        values, V = values[best], V[:, best]
-        last, tolerance = 0.0, LOOSE
+        values, V, last, gap = values[best], V[:, best], 0.0, 1.0
         if len(values) == d:  # only a missed copy of a value above the last would change anything
-            last = values[-1] * (1 + 100 * TIGHT)
-            if is_small(n, d) or values[0] <= last:
+            last = values[-1] * (1 + TIGHT)
+            if is_small(len(V), d) or values[0] <= last:
                 return values, V
-            tolerance *= min(1, values[values > last][-1] / values[-1] - 1)
-        (top,), u = run(np.c_[known, V], 1, tolerance)
-        if not sure.any() or top <= last or top <= noise(u[:, 0]):
-            return np.pad(values, (0, d - len(values))), np.pad(V, [(0, 0), (0, d - len(values))])
+            gap = min(10, values[values > last][-1] / values[-1] - 1)
+        (top,), u = run(np.hstack([known, V]), 1, LOOSE * gap)
+        if top <= max(last, noise(u[:, 0]) if len(values) < d else 0):
+            break
+    return padded(values, V, d)
+
+
+def padded(values: Array, V: Array, d: int) -> tuple[Array, Array]:
+    """Make up d eigenvalues and eigenvectors with zeros."""
+    zeros = np.zeros((len(V), d - len(values)))
+    return np.append(values, zeros[0]), np.hstack([V, zeros])
 
 
 def without(U: Array, V: Array) -> Array:
@@ -61,34 +66,28 @@ def without(U: Array, V: Array) -> Array:
 
 
 def _eigsh(
-    multiply: Operator,
-    rng: np.random.Generator,
-    spare: int,
-    restarts: int,
-    known: Array,
-    d: int,
-    tol: float,
+    multiply: Operator, rng: np.random.Generator, restarts: int, U: Array, d: int, tol: float
 ) -> tuple[Array, Array]:
-    """One run, among the vectors that are orthogonal to `known`."""
-    n, known = len(known), np.asfortranarray(known)
+    """One run from a fresh start, among the vectors that are orthogonal to the columns of U."""
+    n, U = len(U), np.asfortranarray(U)
 
     def rest(V: Array) -> Array:
-        return without(known, multiply(without(known, V)))
+        return without(U, multiply(without(U, V)))
 
-    if is_small(n, d + known.shape[1]):
+    if is_small(n, d + U.shape[1]):
         values, V = np.linalg.eigh(rest(np.eye(n)))
         return values[: -d - 1 : -1], V[:, : -d - 1 : -1]
     # eigsh judges each error against its own eigenvalue. Scaled and shifted, none is near zero.
     start = rng.normal(size=n)
-    size = np.abs(rest(start)).max() or 1.0
-    M = LinearOperator((n, n), lambda v: rest(v) / size + v / 100, dtype=float)
-    try:
-        values, V = eigsh(
-            M, d, which="LA", v0=start, ncv=2 * d + spare, tol=tol, maxiter=restarts, **SEEDED
-        )
-    except ArpackError:
-        raise Refusal(
-            "The eigenvalues that are asked for lie too close to the next to be told apart. "
-            "Try another d, or larger neighbourhoods."
-        ) from None
-    return (values[::-1] - 1 / 100) * size, without(known, V[:, ::-1])
+    size = np.abs(image := rest(start)).max() or 1.0
+    M = LinearOperator((n, n), lambda v: rest(v) / size + SHIFT * v, dtype=float)
+    options = {"which": "LA", "v0": image / size + SHIFT * start, **SEEDED}
+    # A small basis is quickest where the eigenvalues lie far apart, and a large one elsewhere.
+    for ncv, most, share in (3 * d + 3, 8, 1), (2 * d + 30, restarts, 0.01):
+        with suppress(ArpackError):
+            values, V = eigsh(M, d, ncv=ncv, maxiter=most, tol=share * tol, **options)
+            return (values[::-1] - SHIFT) * size, without(U, V[:, ::-1])
+    raise Refusal(
+        "The eigenvalues that are asked for lie too close to the next to be told apart. "
+        "Try another d, or larger neighbourhoods."
+    )

@@ -1,7 +1,6 @@
 """Many small problems at once, in stacks of equal shape, so that no loop runs over points."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import reduce
 from operator import add
 
@@ -31,16 +30,6 @@ def slices(n: int, width: int, label: str = "Working") -> Iterator[slice]:
     """Cut range(n) into runs that each hold about BATCH numbers, at `width` numbers an item."""
     step = max(1, BATCH // width)
     return progress([slice(start, start + step) for start in range(0, n, step)], label)
-
-
-@contextmanager
-def squares(D: Array, unit: float) -> Iterator[Array]:
-    """Turn D ≥ 0 into (D / unit)² for a while. In binary, the root of a square is exact."""
-    for part in slices(len(D), 32 * len(D)):
-        np.square(D[part] * (1 / unit), out=D[part])
-    yield D
-    for part in slices(len(D), 32 * len(D)):
-        np.multiply(np.sqrt(D[part]), unit, out=D[part])
 
 
 def groups(labels: Array) -> list[Array]:

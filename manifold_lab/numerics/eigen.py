@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.linalg.blas import dsymv
 
 from ..checks import Array, Refusal, check_d
-from .arpack import RANGE, Operator, is_small, largest
+from .arpack import RANGE, Operator, is_small, largest, padded
 from .batches import slices
-from .factor import Band, gram_inverse, one_thread
+from .factor import banded, gram_inverse, inverse, one_thread
 
 ROUNDING = 1e-14  # the share of its terms' sizes that a long sum may be wrong by
 COPIED = 8000  # the most points whose squared distances are stored, in 0.5 GB
@@ -65,13 +65,15 @@ def _smallest(A: sparse.csr_array, M: sparse.csr_array | None, constant: Array, 
             if np.allclose(values * ((M @ V) ** 2).sum(axis=0), 1, rtol=1e-6):
                 return V
     # ceiling − A. The graph of high-dimensional data is dear to factor, but needs few steps.
-    band, ceiling = Band(A), np.add.reduceat(np.abs(np.r_[A.data, 0]), A.indptr[:-1]).max() or 1.0
-    if is_small(n, d) or band.width > 5 * np.sqrt(A.nnz):
+    order, width = banded(A)
+    ceiling = np.add.reduceat(np.abs(np.r_[A.data, 0]), A.indptr[:-1]).max() or 1.0
+    rounds = width**3 // (100 * (A.nnz + 50 * n))  # of iteration, for the price of factoring
+    if is_small(n, d) or rounds >= 50:
         with suppress(Refusal):
-            return largest(lambda v: 2 * ceiling * v - A @ v, constant, d, spare=30, restarts=300)[1]
+            return largest(lambda v: 2 * ceiling * v - A @ v, constant, d, min(rounds, 500))[1]
     # A⁻¹, in which the smallest lie far apart. A tiny shift makes it exist.
     shift = 1e-12 * np.median(A.diagonal()) + 1e-15 * ceiling
-    return largest(band.inverse(shift), constant, d)[1]
+    return largest(inverse(A, shift, order, width), constant, d)[1]
 
 
 def _checked(
@@ -102,10 +104,8 @@ def top_of_distances(D: Array, d: int) -> tuple[Array, Array]:
     return _centred(lambda v: -0.5 * squares(v), len(D), d, lambda size: size @ squares(size))
 
 
-def centred_top_eigenvectors(G: Array, d: int, times: float = 1.0) -> tuple[Array, Array]:
+def centred_top_eigenvectors(G: Array, d: int) -> tuple[Array, Array]:
     """The top d eigenvalues and eigenvectors of H G H, for a matrix G of inner products."""
-    if times < 0:
-        return top_of_distances(np.sqrt(G), d)
     return _centred(_symmetric(G), len(G), d, lambda size: (size @ np.sqrt(G.diagonal())) ** 2)
 
 
@@ -124,18 +124,36 @@ def _symmetric(S: Array) -> Operator:
 
 def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:
     """The top d eigenvalues and eigenvectors of XᵀX; zeros for directions that X does not have."""
-    n, m = X.shape
-    nothing = np.empty((m, 0))
-    if m <= min(n, 400):  # forming XᵀX is quickest, but loses what is far below its largest
-        values, V = np.linalg.eigh(X.T @ X)
-        if d <= m and values[-d] > RANGE**2 * values[-1]:
-            return values[: -d - 1 : -1], V[:, : -d - 1 : -1]
-    columns = np.einsum("ij,ij->j", X, X)
+    (few, many), m = sorted(X.shape), X.shape[1]
+    iterate = few + 8 * few**2 / many > 1500 + 300 * d  # it is cheaper than decomposing in full
+    floor = ROUNDING if iterate or m > few else ROUNDING**1.5  # the least share that can be seen
 
-    def noise(v: Array) -> float:
-        return (1000 * ROUNDING) ** 2 * (columns @ v**2) + ROUNDING**2 * columns.sum() / 100
+    def noise(V: Array) -> Array:
+        """Judged by the columns that a direction uses, so that a huge one hides no other."""
+        columns = np.einsum("ij,ij->j", X, X)
+        return (1000 * ROUNDING) ** 2 * (columns @ V**2) + floor**2 * columns.sum()
 
-    return largest(lambda v: X.T @ (X @ v), nothing, d, noise=noise)
+    if iterate:
+        return largest(lambda v: X.T @ (X @ v), np.empty((m, 0)), d, noise=noise)
+    values, V = _decompose(X if m == few else X.T, d)
+    if m > few:  # those were the eigenvectors of X Xᵀ
+        V = np.linalg.qr(X.T @ V)[0]
+    if values[-1] <= RANGE * values[0]:
+        values = np.where(values > noise(V), values, 0.0)
+    return padded(values, V * (values > 0), d)
+
+
+def _decompose(X: Array, d: int) -> tuple[Array, Array]:
+    """The top of XᵀX. Directions that its rounding blurs are looked at again, by themselves."""
+    values, V = np.linalg.eigh(X.T @ X)
+    values, V = values[::-1], V[:, ::-1]
+    sure = int(np.sum(values > RANGE * values[0]))
+    if not 0 < sure < min(d, len(values)):
+        return values[:d], V[:, :d]
+    V, W = V[:, :sure], V[:, sure:]
+    W = W - V @ ((X @ V).T @ (X @ W) / values[:sure, None])  # so that X W holds none of X V
+    rest, U = _decompose(X @ W, d - sure)
+    return np.append(values[:sure], rest), np.hstack([V, W @ U])
 
 
 def signs(Y: Array, points: Array | None = None) -> Array:

@@ -7,7 +7,7 @@ from threading import Lock
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cholesky_banded, lapack
+from scipy.linalg import lapack
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import SuperLU, splu
 from threadpoolctl import ThreadpoolController
@@ -46,32 +46,32 @@ def factorize(M: sparse.sparray, pivoting: float = 0.0) -> SuperLU:
         permc_spec="MMD_AT_PLUS_A",
         diag_pivot_thresh=pivoting,
         relax=1,
-        panel_size=1 if M.nnz < 100_000 else 20,
+        panel_size=1 if M.nnz < 40_000 else 10,
         options={"SymmetricMode": True},
     )
 
 
-class Band:
-    """A symmetric matrix, renumbered so that its entries lie within `width` of the diagonal."""
+def banded(A: sparse.csr_array) -> tuple[Array, int]:
+    """An order that brings a symmetric matrix's entries near the diagonal, and how near."""
+    order = reverse_cuthill_mckee(A, symmetric_mode=True).astype(np.intp)
+    place = np.argsort(order)
+    return order, int((place.repeat(np.diff(A.indptr)) - place.take(A.indices)).max(initial=0))
 
-    def __init__(self, A: sparse.csr_array) -> None:
-        self.A, self.order = A, reverse_cuthill_mckee(A, symmetric_mode=True).astype(np.intp)
-        self.place = np.argsort(self.order)
-        self.columns = self.place.take(A.indices)
-        self.below = self.place.repeat(np.diff(A.indptr)) - self.columns
-        self.width = int(self.below.max(initial=0))
 
-    def inverse(self, shift: float) -> Operator:
-        """Multiplication by (A + shift I)⁻¹. A narrow band holds all of its Cholesky factor."""
-        n, height = len(self.order), self.width + 1
-        if n * height > 14 * self.A.nnz:  # the band is mostly zeros, and sparse LU is quicker
-            return factorize(self.A + shift * sparse.eye_array(n)).solve
-        lower = np.flatnonzero(self.below >= 0)
-        places = (self.columns * height + self.below).take(lower)
-        band = np.bincount(places, self.A.data.take(lower), n * height).reshape(n, height).T
-        band[0] += shift
-        root = cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)
-        return lambda v: lapack.dpbtrs(root, v[self.order], lower=True)[0][self.place]
+def inverse(A: sparse.csr_array, shift: float, order: Array, width: int) -> Operator:
+    """Multiplication by (A + shift I)⁻¹. A narrow band holds all of its Cholesky factor."""
+    n, place = len(order), np.argsort(order)
+    if n * width <= 14 * A.nnz:  # else the band is mostly zeros, and sparse LU is quicker
+        i, j = place.repeat(np.diff(A.indptr)), place.take(A.indices)
+        lower = np.flatnonzero(i >= j)
+        places = (j * width + i).take(lower)
+        band: Array = np.bincount(places, A.data.take(lower), n * (width + 1))
+        band[:: width + 1] += shift
+        root, failed = lapack.dpbtrf(band.reshape(n, -1).T, lower=True, overwrite_ab=True)
+        if not failed:
+            return lambda v: lapack.dpbtrs(root, v[order], lower=True)[0][place]
+    factors = factorize(A[order][:, order].T + shift * sparse.eye_array(n))  # kinder to the cache
+    return lambda v: factors.solve(v[order])[place]
 
 
 def gram_inverse(M: sparse.csr_array) -> Operator:

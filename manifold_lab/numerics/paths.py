@@ -5,102 +5,121 @@ it: that changes no distance among those that remain. Then put them back in reve
 row of D is the least, over the neighbours that it had, of edge length plus that neighbour's row.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import depth_first_order, dijkstra
+from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+from scipy.sparse.linalg import spilu
 
 from ..checks import Array
 from ..progress import progress
 from .batches import slices
-from .factor import factorize
 
-RUN = 32  # vertices handled together, on a small copy of their part of the matrix
-
-
-@dataclass(frozen=True)
-class Run:
-    """Vertices that were taken out together."""
-
-    start: int
-    front: Array  # they, and then their neighbours
-    edges: list[tuple[Array, Array]]  # for each: its neighbours' places in the front; the lengths
+RUN = 32  # vertices handled together. They and their neighbours are the run's front
+DETOURS = 16  # the shortest edges of a vertex, by which detours are tried
+DENSE = 15  # once a front² passes this many times the edges, sweeping is quicker
 
 
 @np.errstate()  # which puts the buffer size back afterwards
 def all_shortest_paths(G: sparse.csr_array) -> Array:
     """The dense matrix of distances in a connected graph with symmetric edge lengths G."""
     np.setbufsize(64)  # so that numpy adds a column to short rows without copying them first
-    n = G.shape[0]
-    order, cheap = _elimination_order(G)
-    place = np.argsort(order)
+    n, edges = G.shape[0], G.tocoo()
+    order = _elimination_order(edges)
     # Vertex number v of the order has row order[v], and until the last step column v.
-    D, edges = np.full((n, n), np.inf), G.tocoo()
-    D[edges.row, place[edges.col]] = edges.data
+    D = np.full((n, n), np.inf)
+    D[edges.row, np.argsort(order)[edges.col]] = edges.data
     D[order, np.arange(n)] = 0
-
-    starts = progress(range(0, cheap, RUN), "Shortest paths, 1/3")
-    runs = [_take_out(D, order, start, min(start + RUN, cheap)) for start in starts]
-    core = order[cheap:]
-    for part in slices(len(core), 4 * n, "Shortest paths, 2/3"):
-        D[core[part], cheap:] = dijkstra(G, indices=core[part])[:, core]
-    for v in range(cheap, n):  # a path summed from its two ends may round differently
-        D[order[v:], v] = D[order[v], v:]
-    for run in progress(runs[::-1], "Shortest paths, 3/3"):
-        _put_back(D, order, run)
-
+    runs: list[tuple[Array, Array]] = []
+    for start in progress(range(0, n - 1, RUN), "Shortest paths, 1/2"):
+        rows = order[start : min(start + RUN, n - 1)]
+        front = start + np.flatnonzero(D[rows, start:].min(axis=0) < np.inf)
+        if len(front) ** 2 > DENSE * G.nnz:
+            order, runs = _sweep(D, G), []
+            break
+        runs.append((front, _take_out(D, order[front], front, len(rows))))
+    for front, F in progress(runs[::-1], "Shortest paths, 2/2"):
+        _put_back(D, order, front, F)
+    place = np.argsort(order)
     for part in slices(n, 32 * n):
         D[part] = D[part].take(place, axis=1, mode="clip")
     return D
 
 
-def _elimination_order(G: sparse.csr_array) -> tuple[Array, int]:
-    """An order that keeps neighbourhoods small, and how many vertices are cheap to take out."""
-    n, pattern = G.shape[0], G.sign()
-    factors = factorize(sparse.diags_array(pattern.sum(axis=1) + 1) - pattern)
-    L = factors.L  # column v lists the neighbours that v has when it is taken out
-    L.sort_indices()
-    # Graphs of high-dimensional data end in a dense core, where Dijkstra's algorithm is quicker.
-    dense = np.diff(L.indptr) ** 2 > 2 * G.nnz + 50 * n
-    cheap = min(n - 1, int(np.argmax(dense)) if dense.any() else n)
-    # A vertex need only go before its first neighbour. Depth first, nearby vertices go together.
-    first = L.indices[L.indptr[:-2] + 1]
-    tree = sparse.csr_array((np.ones(n - 1), (first, np.arange(n - 1, dtype=first.dtype))), (n, n))
-    order = depth_first_order(tree, n - 1, return_predecessors=False)[::-1]
-    order = np.concatenate([order[order < cheap], np.arange(cheap, n)])
-    return np.argsort(factors.perm_c)[order], cheap
+def _elimination_order(G: sparse.coo_array) -> Array:
+    """An order that keeps fronts small: SuperLU's minimum-degree order, with near ones together."""
+    n = G.shape[0]
+    pattern = sparse.csc_array(G.sign() + n * sparse.eye_array(n))
+    place = spilu(pattern, drop_tol=1, fill_factor=1, permc_spec="MMD_AT_PLUS_A").perm_c
+    # A vertex need only go before its parent, the first later one to touch its piece of the graph.
+    i, j = place[G.row], place[G.col]
+    links = sparse.csr_array((i[i > j], (i[i > j], j[i > j])), shape=(n, n))
+    parent, top = np.zeros(n - 1, dtype=np.int32), list(range(n))
+    for late, v in np.transpose(minimum_spanning_tree(links).nonzero()).tolist():
+        while top[v] != v:
+            top[v], v = late, top[v]
+        parent[v] = top[v] = late
+    tree = sparse.csr_array((np.ones(n - 1), (parent, np.arange(n - 1, dtype=np.int32))), (n, n))
+    return np.argsort(place)[depth_first_order(tree, n - 1, return_predecessors=False)[::-1]]
 
 
-def _take_out(D: Array, order: Array, start: int, stop: int) -> Run:
-    """Take out vertices start … stop − 1."""
-    front = start + np.flatnonzero(D[order[start:stop], start:].min(axis=0) < np.inf)
-    places = order[front, None] * len(D) + front
-    F, edges = D.take(places), []
-    for v, row in enumerate(F[: stop - start]):
+def _take_out(D: Array, rows: Array, front: Array, count: int) -> Array:
+    """Take out the front's first vertices. Return the lengths F of their edges to later ones."""
+    F = D[rows[:count, None], front]
+    for v, row in enumerate(F):
         row[: v + 1] = np.inf
-        near = (row < np.inf).nonzero()[0]
-        lengths = row.take(near)[:, None]
-        F[near] = np.minimum(F.take(near, axis=0), lengths + row)
-        edges.append((near, lengths))
-    D.ravel()[places] = F
-    return Run(start, front, edges)
+        np.minimum(F[v + 1 :], row[v + 1 : count, None] + row, out=F[v + 1 :])
+    step = max(1, 4096 // len(front))  # rows whose sums stay in the cache
+    for a in range(count, len(front), step):  # join each to later ones, by a (min, +) product
+        used = F[F[:, a : a + step].min(axis=1) < np.inf, a:]
+        joined = np.minimum.reduce(used[:, :step, None] + used[:, None])
+        places = rows[a : a + step, None] * len(D) + front[a:]
+        D.ravel()[places] = np.minimum(D.take(places), joined)
+    return F
 
 
-def _put_back(D: Array, order: Array, run: Run) -> None:
+def _put_back(D: Array, order: Array, front: Array, F: Array) -> None:
     """Fill in the rows and columns of a run's vertices, given those of all later ones."""
-    rows, count = order[run.front], len(run.edges)
-    start, stop = run.start, run.start + count
-    F, later = D.take(rows[:, None] * len(D) + run.front), D[:, stop:]
+    rows, start, count = order[front], front[0], len(F)
+    # An edge that a detour by a shorter edge beats is on no shortest path.
+    out = F[:, count:]
+    via = np.argsort(out)[:, :DETOURS]
+    detours = D[rows[count:]].take(front[count:], axis=1)[via]
+    detours += np.take_along_axis(out, via, axis=1)[..., None]
+    out[detours.min(axis=1) < out] = np.inf
+    later, front = D[:, start:], front - start
     for v in range(count - 1, -1, -1):
-        near, lengths = run.edges[v]
-        best = np.minimum.reduce(F.take(near, axis=0) + lengths)
+        near = (F[v] < np.inf).nonzero()[0]
+        best = _through(later, rows.take(near), F[v].take(near), out=later[rows[v]])
         best[v] = 0
-        F[v] = F[:, v] = best
-        # An edge that a detour beats starts no shortest path.
-        direct = (lengths[:, 0] <= best.take(near)).nonzero()[0]
-        through = later[rows.take(near.take(direct))]
-        through += lengths.take(direct, axis=0)
-        np.minimum.reduce(through, out=later[rows[v]])
-    D[rows[:count], start:stop] = F[:count, :count]
-    D[order[stop:], start:stop] = later[rows[:count]].T
+        later[:, v][rows] = best.take(front)
+    D[order[start + count :], start : start + count] = later[rows[:count], count:].T
+
+
+def _through(D: Array, near: Array, lengths: Array, out: Array) -> Array:
+    """The least, over the neighbours, of edge length plus that neighbour's row."""
+    paths = D[near]
+    paths += lengths[:, None]
+    return np.minimum.reduce(paths, out=out)
+
+
+def _sweep(D: Array, G: sparse.csr_array) -> Array:
+    """Fill D afresh by that rule alone, until nothing changes; return the order of its columns.
+
+    In data of high dimension the fronts are huge, but paths have few steps, so few sweeps do.
+    """
+    order, changed = np.argsort(-np.diff(G.indptr), kind="stable"), True  # hubs first
+    D[:] = np.inf
+    D[order, np.arange(len(D))] = 0
+    while changed:
+        changed = False
+        for start in progress(range(0, len(D), RUN), "Shortest paths"):
+            rows, half = order[start : start + RUN], D[:, : start + RUN]
+            before = half[rows]
+            for v, row in enumerate(rows, start):
+                edges = slice(*G.indptr[row : row + 2])
+                _through(half, G.indices[edges], G.data[edges], out=half[row])[v] = 0
+            after = half[rows]
+            half[rows, start:] = np.minimum(after[:, start:], after[:, start:].T)
+            half[order[:start], start:] = after[:, :start].T
+            changed |= bool((after < before * (1 - 1e-14)).any())  # by more than rounding
+    return order

@@ -28,7 +28,7 @@ def assert_bottom(A, d, **options):
 @pytest.fixture
 def factored(monkeypatch):
     """The matrices that get factored, which tell the routes apart."""
-    seen, splu, banded = [], factor.splu, factor.cholesky_banded
+    seen, splu, banded = [], factor.splu, factor.lapack.dpbtrf
 
     def spy(M, **options):
         seen.append("A" if abs(M - M.T).max() < 1e-12 else "I − W")
@@ -36,7 +36,7 @@ def factored(monkeypatch):
 
     monkeypatch.setattr(factor, "splu", spy)
     monkeypatch.setattr(
-        factor, "cholesky_banded", lambda *a, **o: seen.append("band") or banded(*a, **o)
+        factor.lapack, "dpbtrf", lambda *a, **o: seen.append("band") or banded(*a, **o)
     )
     return seen
 
@@ -50,7 +50,7 @@ def factored(monkeypatch):
         (ml.s_curve(400), 1, ["band"]),
         (ml.s_curve(400), 12, ["band"]),
         (ml.pure_noise(1500, dimensions=3), 3, ["A"]),
-        (ml.pure_noise(900, dimensions=30), 3, []),
+        (ml.pure_noise(1300, dimensions=30), 3, []),
     ],
     ids=["dense", "whole spectrum", "band, one vector", "band, many", "sparse", "unfactored"],
 )
@@ -116,6 +116,15 @@ def test_a_huge_column_does_not_hide_the_others(padding):
     X = np.random.default_rng(0).normal(size=(300, 3)) * [1e9, 8, 1]
     values, _ = eigen.top_singular_vectors(np.pad(X, [(0, 0), (0, padding)]), 4)
     np.testing.assert_allclose(values, [*linalg.svdvals(X) ** 2, 0], rtol=1e-6)
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_nanosecond_times_hide_no_column_wherever_they_stand(place):
+    rng = np.random.default_rng(0)
+    X, times = rng.normal(size=(300, 3)) * [8, 1, 0], 1e17 * rng.normal(size=300)
+    values, _ = eigen.top_singular_vectors(np.insert(X, place, times, axis=1), 4)
+    rest = X - np.outer(times, times @ X / (times @ times))
+    np.testing.assert_allclose(values[1:], linalg.svdvals(rest) ** 2, rtol=1e-9)
 
 
 @pytest.mark.parametrize("shape", [(50, 3), (400, 3), (400, 500)])

@@ -18,7 +18,7 @@ from ..views.cache import remembered, with_warnings
 from ..views.colors import color_choices
 from ..views.results import point_rows, shared_graph
 from ..views.scene import Scene
-from .controls import OWN, preset, round_steps, switch
+from .controls import OWN, SWITCHES, preset, round_steps, switch
 
 SAMPLE = ("data", "n", "noise", "seed")
 ROLL, SPHERE = "swiss_roll", "punctured_sphere"
@@ -119,7 +119,7 @@ class Board:
                 applies[name] = any(m and m.function in takers for m in methods)
         front, more = ([n for n in ns if applies.get(n, True)] for ns in (self.front, self.more))
         more = more if self.opener.value else []
-        lower = [n for n in front if n in ("color_by", "sphere") or self._is_switch(n)]
+        lower = [n for n in front if n in ("color_by", "sphere", *SWITCHES)]
         everything = self.controls | self.buttons
         self.bars[0].children = [everything[name] for name in front if name not in lower]
         self.bars[1].children = [*map(everything.get, lower), *([self.opener] if self.more else [])]
@@ -144,9 +144,6 @@ class Board:
                 self.fit()
                 controls["axes"].limit(self._first[0]["d"])
             self.picked = self._first[1]
-
-    def _is_switch(self, name: str) -> bool:
-        return isinstance(self.controls.get(name), widgets.ToggleButton)
 
     def _data(self, name: str, n: int, noise: float, seed: int) -> Dataset:
         if self._own is not None and name == OWN:

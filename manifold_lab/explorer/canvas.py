@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
+from ..checks import Array
+from ..datasets.dataset import Dataset
 from ..views import marks
+from ..views.cache import SUMMARIES, remembered
 from ..views.frame import PANELS, Panel, frame_of, view_of
 from ..views.own import unique
+from ..views.results import graph_key
 from ..views.rows import details_of, labels_of, neighbors_of, pictures_of
 from ..views.scene import Scene
 
 JS = Path(__file__).with_name("js")
 STYLE = (JS / "style.css").read_text(encoding="utf-8")
-INKS = {marks.INK: "ink", marks.MUTED: "muted", marks.FAINT: "faint", marks.PAPER: "paper"}
 
 
 def script(entry: str) -> str:
@@ -39,11 +43,28 @@ class Canvas(anywidget.AnyWidget):
     _esm, _css = script("widget.js"), STYLE
     controls = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
     about = traitlets.Bytes().tag(sync=True)  # a parcel of `about_rows`
-    frame = traitlets.Dict().tag(
-        sync=True
-    )  # a parcel of `for_page`, and the settings that it shows
+    frame = traitlets.Dict().tag(sync=True)  # a parcel of `for_page`, with its settings
     selected = traitlets.List().tag(sync=True)  # the positions of the selected rows
     cameras = traitlets.Dict().tag(sync=True)  # of the panels, by their `names_of`
+
+
+@dataclass(frozen=True, eq=False)
+class About:
+    """What stays the same from frame to frame: which row is which, and where Unroll starts."""
+
+    labels: Sequence[str]
+    details: list[tuple[str, Any]]
+    images: Array | None
+    input: marks.View
+    camera: tuple[float, float] = marks.CAMERA
+    inks: tuple[str, ...] = (marks.INK, marks.MUTED, marks.FAINT, marks.PAPER)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbors:
+    """Each row's nearest neighbour, its second, and so on: the next K shares these arrays."""
+
+    ranks: list[Array]
 
 
 def names_of(rows: Sequence[Sequence[Panel]]) -> list[str]:
@@ -60,18 +81,14 @@ def for_page(rows: Sequence[Sequence[Panel]], scene: Scene, tall: bool) -> dict[
         "tall": tall or len(rows) > 1,
         "embeddings": [name for name, panel in zip(names, panels, strict=True) if panel.method],
         "picks": any(panel.picks for panel in panels),
-        "neighbors": list(neighbors_of(scene).T),  # by rank, as one K shares these with the next
+        "neighbors": SUMMARIES.get(
+            (Neighbors, graph_key(scene)), lambda: Neighbors(list(neighbors_of(scene).T))
+        ),
     }
 
 
-def about_rows(scene: Scene) -> dict[str, Any]:
-    """What stays the same from frame to frame: which row is which, and where Unroll starts."""
-    return {
-        "labels": labels_of(scene.data),
-        "details": list(details_of(scene.data, scene.color_by).items()),
-        "pictures": pictures_of(scene.data),
-        "input": view_of(PANELS["input"], Scene(scene.data)),
-        "inputName": PANELS["input"].title,
-        "camera": marks.CAMERA,
-        "inks": INKS,
-    }
+@remembered
+def about_rows(data: Dataset, color_by: Any, pictures: bool = True) -> About:
+    """What the page must know of the data's rows."""
+    details, start = list(details_of(data, color_by).items()), view_of(PANELS["input"], Scene(data))
+    return About(labels_of(data), details, pictures_of(data) if pictures else None, start)

@@ -73,6 +73,13 @@ def preset(control: Any, value: Any) -> None:
         raise Refusal(f"{name} cannot be {value!r}: try one like {control.value!r}.") from None
 
 
+def kind_of(control: Any) -> str:
+    """Which of "slider", "switch" and "menu" a control is. A group of controls is a menu."""
+    if isinstance(control, widgets.IntSlider | widgets.FloatSlider | ListSlider):
+        return "slider"
+    return "switch" if isinstance(control, widgets.ToggleButton) else "menu"
+
+
 def setting_of(widget: Any) -> Any:
     """What a widget shows: its label if it chooses from a list, and otherwise its value."""
     return getattr(widget, "label", widget.value)
@@ -85,7 +92,7 @@ def settings_of(widget: Any) -> dict[Any, Any]:
     if not hasattr(widget, "max"):
         return {False: False, True: True}
     steps = range(round((widget.max - widget.min) / widget.step) + 1)
-    values = {round(widget.min + widget.step * i, 12) for i in steps} | {round(widget.value, 12)}
+    values = {round(widget.min + widget.step * i, 12) for i in steps} | {widget.value}
     return {value: value for value in sorted(values)}
 
 

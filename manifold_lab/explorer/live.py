@@ -27,7 +27,8 @@ from ..views.marks import CAMERA, Frame
 from ..views.scene import Scene
 from .board import SAMPLE, Board
 from .canvas import Canvas, about_rows, for_page, names_of
-from .controls import preset, setting_of, settings_of
+from .controls import kind_of, preset, setting_of, settings_of
+from .page import page
 from .parcel import Parcel
 from .saving_hook import LABEL
 
@@ -112,8 +113,6 @@ class Live(widgets.VBox):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one web page, in which the sliders and switches on show work with no Python."""
-        from .page import page
-
         Path(path).expanduser().write_text(page(self), encoding="utf-8")
 
     def prepare(self) -> None:
@@ -166,14 +165,14 @@ class Live(widgets.VBox):
         sliders = [
             {"place": self._widgets.index(control), "values": list(settings_of(control))}
             for name in self.shown
-            if "Slider" in (control := self.controls[name])._view_name and name not in SAMPLE
+            if kind_of(control := self.controls[name]) == "slider" and name not in SAMPLE
         ]
         with self.canvas.hold_sync():
             # The page tells frames apart by its controls, so it must hear when all else changes.
             unseen = scene.data, scene.color_by, scene.picked, self.controls["methods"].value
             if unseen != self._unseen:
                 self._epoch, self._unseen = self._epoch + 1, unseen
-                self.canvas.about = Parcel().pack(about_rows(scene))
+                self.canvas.about = Parcel().pack(about_rows(scene.data, scene.color_by))
             if scene.data is not self._data:
                 self._data, self.canvas.selected = scene.data, []
             seconds = time.monotonic() - start

@@ -15,6 +15,8 @@ def unpack(parcel):
         if "part" not in fields:
             return fields
         part = parts[fields["part"]]
+        if "fields" in part:
+            return json.loads(json.dumps(part["fields"]), object_hook=with_part)
         raw = body[part["start"] : part["start"] + part["size"]]
         if part["type"] == "image":
             return raw

@@ -1,4 +1,4 @@
-// From a view's places to pixels. tests/explorer/camera.json holds this to matplotlib's camera.
+// From a view's places to pixels. A browser test holds this to where matplotlib draws them.
 
 const MARGIN = 1.06;
 const FAR_FADE = 0.35; // how far the farthest dots fade towards the paper

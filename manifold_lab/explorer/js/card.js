@@ -9,7 +9,7 @@ export function fillCard(card, about, row) {
   const details = about.details.map(([name, values]) =>
     make("div", {}, make("span", {}, name), make("span", {}, values[row])),
   );
-  const picture = about.pictures ? [pictureOf(about, row)] : [];
+  const picture = about.images ? [pictureOf(about, row)] : [];
   const label = about.labels[row].replace(/^\d+$/, "row $&");
   card.replaceChildren(make("strong", {}, label), ...picture, ...details);
 }

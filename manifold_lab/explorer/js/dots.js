@@ -3,7 +3,7 @@
 
 import { clamp } from "./dom.js";
 
-const UNSELECTED_FADE = 0.85;
+const UNSELECTED_FADE = 0.8;
 const ROWS = 2 ** 24; // more than any figure has, so that one number can hold a depth and a row
 
 /** The dots' radius in points: smaller in a small panel or a crowd. */

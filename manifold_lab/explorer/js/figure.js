@@ -122,11 +122,13 @@ export class Figure {
   pointerMarks = () => {
     const row = this.pointed;
     if (row === null) return [];
-    const near = this.frame.neighbors.map((column) => column[row]).filter((other) => other >= 0);
+    const near = this.frame.neighbors.ranks
+      .map((column) => column[row])
+      .filter((other) => other >= 0);
     const pairs = near.flatMap((other) => [row, other]);
     return [
-      { kind: "Segments", pairs, color: "ink", width: 0.8, alpha: 0.8 },
-      { kind: "Rings", points: near, color: "ink", size: 5.5, width: 1 },
+      { kind: "Segments", pairs, color: "ink", width: 0.7, alpha: 0.6 },
+      { kind: "Rings", points: near, color: "ink", size: 4.5, width: 0.7 },
       { kind: "Rings", points: [row], color: "paper", size: 9, width: 1.5, fill: POINTED },
     ];
   };
@@ -165,7 +167,8 @@ export class Figure {
   }
 
   unroll() {
-    const camera = this.panels.get(this.about.inputName)?.pose.camera ?? this.about.camera;
+    const isInput = (panel) => panel.view.title === this.about.input.title;
+    const camera = this.shown.find(isInput)?.pose.camera ?? this.about.camera;
     const panels = this.frame.embeddings.map((name) => this.panels.get(name));
     for (const panel of panels) if (panel.linked) panel.unroll(camera);
   }

@@ -42,16 +42,16 @@ function Ellipses(context, { points, axes }, { spots, camera, theme }) {
     const [a, b, c, d] = [right[2 * n], up[2 * n], right[2 * n + 1], up[2 * n + 1]];
     all.addPath(circle, { a, b, c, d, e: spots.x[i], f: spots.y[i] });
   });
-  Object.assign(context, { fillStyle: theme.paper, strokeStyle: theme.ink, globalAlpha: 0.6 });
+  Object.assign(context, { fillStyle: theme.paper, strokeStyle: theme.ink, globalAlpha: 0.4 });
   context.fill(all);
   Object.assign(context, { globalAlpha: 1, lineWidth: 0.8 * theme.point });
   context.stroke(all);
 }
 
 function Thumbnails(context, { points, height }, { spots, colors, about, zoom }) {
-  if (!about.pictures) return;
+  if (!about.images) return;
   const high = Math.abs(height * spots.scale[1]) / Math.sqrt(zoom);
-  const wide = (high * about.pictures.shape[2]) / about.pictures.shape[1];
+  const wide = (high * about.images.shape[2]) / about.images.shape[1];
   for (const i of points) {
     const [left, top] = [spots.x[i] - wide / 2, spots.y[i] - high / 2];
     context.fillStyle = `rgb(${colors.subarray(4 * i, 4 * i + 3).join()})`;
@@ -127,9 +127,9 @@ function boxOf(spots, [left, bottom, right, top]) {
 export function pictureOf(about, row) {
   about.canvases ??= [];
   if (!about.canvases[row]) {
-    const [, height, width, bands = 1] = about.pictures.shape;
+    const [, height, width, bands = 1] = about.images.shape;
     const image = new ImageData(width, height);
-    const byte = (pixel, band) => about.pictures[(row * width * height + pixel) * bands + band];
+    const byte = (pixel, band) => about.images[(row * width * height + pixel) * bands + band];
     image.data.set(image.data.map((_, at) => (at % 4 < 3 ? byte(at >> 2, (at % 4) % bands) : 255)));
     about.canvases[row] = Object.assign(document.createElement("canvas"), { width, height });
     about.canvases[row].getContext("2d").putImageData(image, 0, 0);

@@ -8,14 +8,16 @@ export async function unpack(buffer) {
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
   const body = buffer.slice(4 + length);
   const parts = await Promise.all(header.parts.map((part) => readPart(body, part)));
+  for (const [i, { fields }] of header.parts.entries()) parts[i] ??= withParts(fields, parts);
   return withParts(header.value, parts);
 }
 
 function readPart(body, { type, start, size, shape, scale }) {
+  if (!type) return null; // a dataclass, whose fields may hold earlier parts
   const bytes = body.slice(start, start + size);
   if (type === "image") return loadImage(bytes);
   const stored = new TYPES[type](bytes);
-  const array = scale ? Float32Array.from(stored, (value) => value * scale) : stored;
+  const array = scale ? new Float32Array(stored).map((value) => value * scale) : stored;
   return Object.assign(array, { shape });
 }
 

@@ -18,6 +18,7 @@ QUIET = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "extensionmanager-extension/plugin": {"enabled": False},
 }
+ADDRESS = r"(?s)running at:.*?(http://127[^/]+/).*?(token=\w+)"
 HOOK = Path(__file__).parents[1] / "etc/manifold_lab.json"
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
@@ -72,7 +73,7 @@ def _wait_for(server, log):
     for _ in range(1200):
         if server.poll() is not None:
             break
-        if found := re.search(r"running at:.*?(http://127[^/]+/).*?(token=\w+)", log.read_text(), re.S):
+        if found := re.search(ADDRESS, log.read_text()):
             return found.groups()
         time.sleep(0.1)
     raise RuntimeError(log.read_text())
@@ -111,7 +112,7 @@ def open_notebook(page, address):
 
 def command(page, name, **arguments):
     """Run one of JupyterLab's commands, and wait for it."""
-    page.evaluate("async given => { await jupyterapp.commands.execute(...given); }", [name, arguments])
+    page.evaluate("async all => { await jupyterapp.commands.execute(...all); }", [name, arguments])
 
 
 def run(page, code):
@@ -130,3 +131,51 @@ def run(page, code):
 def handle(page, label):
     """The handle of the first slider with this label."""
     return page.locator(f".widget-slider:has(label:text-is('{label}')) .noUi-handle").first
+
+
+def titles(page):
+    """The panels' titles."""
+    return [" ".join(text.split()) for text in page.locator(".ml-title").all_text_contents()]
+
+
+def pictures(page):
+    """What is painted in each panel, once it has stopped moving."""
+    return page.evaluate(
+        """async () => {
+          const canvases = () => [...document.querySelectorAll(".ml-plot canvas:first-child")];
+          for (let last, same = 0; ; ) {
+            await new Promise(requestAnimationFrame);
+            const now = canvases().map(canvas => canvas.toDataURL());
+            same = now.join() === last ? same + 1 : 0;
+            if (same === 3) return now;
+            last = now.join();
+          }
+        }"""
+    )
+
+
+def settled(page, title=""):
+    """Wait until the figure follows its controls, and has words in a title. Give its pictures."""
+    page.locator(".ml-title", has_text=title).first.wait_for()
+    page.locator(".ml-figure[data-state='']").wait_for()
+    return pictures(page)
+
+
+def middle(page, panel):
+    """The pixel at the middle of a panel."""
+    box = page.locator(".ml-plot").nth(panel).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, *offsets):
+    """Drag the mouse from a pixel through places relative to it."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    for dx, dy in offsets:
+        page.mouse.move(start[0] + dx, start[1] + dy, steps=2)
+    page.mouse.up()
+
+
+def press(page, name):
+    """Click the figure's button of this name."""
+    page.locator(".ml-live").get_by_role("button", name=name, exact=True).click()

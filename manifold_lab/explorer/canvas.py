@@ -41,10 +41,10 @@ class Canvas(anywidget.AnyWidget):
     """The picture under the controls."""
 
     _esm, _css = script("widget.js"), STYLE
-    controls = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
+    controls: Any = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
     about = traitlets.Bytes().tag(sync=True)  # a parcel of `about_rows`
     frame = traitlets.Dict().tag(sync=True)  # a parcel of `for_page`, with its settings
-    selected = traitlets.List().tag(sync=True)  # the positions of the selected rows
+    selected: Any = traitlets.List().tag(sync=True)  # the positions of the selected rows
     cameras = traitlets.Dict().tag(sync=True)  # of the panels, by their `names_of`
 
 

@@ -162,7 +162,8 @@ class Choice(widgets.Box):
 
     def _toggle(self, method: Method, on: bool) -> None:
         if on != (method in self.value):
-            self.value = (*self.value, method) if on else [m for m in self.value if m != method]
+            others = tuple(m for m in self.value if m != method)
+            self.value = (*others, method) if on else others
 
     @traitlets.validate("value")
     def _as_methods(self, proposal: Any) -> tuple[Method, ...]:

@@ -55,7 +55,8 @@ class Live(widgets.VBox):
         self.controls, self.k, self.d = board.controls, board.controls["k"], board.controls["d"]
         self.board, self._panels, self._busy = board, panels, False
         self._widgets = [w for c in self.controls.values() for w in getattr(c, "children", [c])]
-        self._epoch, self._unseen, self._data = 0, None, None
+        self._epoch = 0
+        self._unseen: tuple[Any, ...] = (None,)
         self.canvas = Canvas(controls=[widget.model_id for widget in self._widgets])
         stage = widgets.Box([self.canvas.add_class("ml-canvas"), board.bars[2]])
         super().__init__([*board.bars[:2], stage.add_class("ml-stage")])
@@ -170,11 +171,11 @@ class Live(widgets.VBox):
         with self.canvas.hold_sync():
             # The page tells frames apart by its controls, so it must hear when all else changes.
             unseen = scene.data, scene.color_by, scene.picked, self.controls["methods"].value
+            if scene.data is not self._unseen[0]:
+                self.canvas.selected = []
             if unseen != self._unseen:
                 self._epoch, self._unseen = self._epoch + 1, unseen
                 self.canvas.about = Parcel().pack(about_rows(scene.data, scene.color_by))
-            if scene.data is not self._data:
-                self._data, self.canvas.selected = scene.data, []
             seconds = time.monotonic() - start
             self.canvas.frame = self._message(parcel, seconds) | {"sliders": sliders}
 

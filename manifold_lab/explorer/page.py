@@ -75,7 +75,8 @@ def fragment(
         folder, saved["files"] = beside
         (folder / beside[1]).parent.mkdir(parents=True, exist_ok=True)
         for file, text in parcels.items():
-            (folder / f"{beside[1]}-{file}.js").write_text(f'document.currentScript.parcel="{text}"')
+            code = f'document.currentScript.parcel = "{text}";'
+            (folder / f"{beside[1]}-{file}.js").write_text(code)
     table, limits = json.dumps(saved).replace("<", "\\u003c"), _limits(live, offered, together)
     return FRAGMENT.format(table=table, limits=html.escape(limits))
 
@@ -102,7 +103,10 @@ def _parcels(
     parcels = {file: Parcel(compact=True) for file in files}
     tables: dict[int, dict[str, Any]] = {file: {} for file in files}
     values = {name: list(options.values()) for name, options in offered.items()}
-    for place, file in progress(list(zip(places, files, strict=True)), "Saving"):
+    # With d changing soonest, the frames that share a graph's shortest paths come together.
+    soonest = sorted(reversed(range(len(values))), key=lambda i: [*values][i] != "d")
+    order = np.lexsort([places[:, i] for i in soonest] or [files])
+    for place, file in progress([(places[i], files[i]) for i in order], "Saving"):
         changes = {name: values[name][at] for name, at in zip(values, place, strict=True)}
         with one_thread():
             scene = live.board.scene(**changes, **({} if pictures else {"thumbnails": False}))

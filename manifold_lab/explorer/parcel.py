@@ -39,7 +39,7 @@ class Parcel:
         if not is_dataclass(value):
             return self._array(value, self._numeric) if value.ndim else value.item()
         if value not in self._by_object:
-            fields = vars(value) | {"kind": type(value).__name__}
+            fields: Part = vars(value) | {"kind": type(value).__name__}
             fields.pop("pictures", None)  # the page has the rows' pictures already
             if "pixels" in fields:
                 fields["pixels"] = self._array(fields["pixels"], self._image)

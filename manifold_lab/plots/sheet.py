@@ -14,7 +14,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox, TransformedBbox
+from matplotlib.transforms import Bbox, BboxTransformFrom, Transform, TransformedBbox
 
 from ..checks import Array, Refusal
 from ..views.frame import Panel, frame_of
@@ -139,11 +139,16 @@ def draw_cell(
 
 def _axes(figure: Figure, box: Box, left: float, bottom: float, right: float, top: float) -> Axes:
     inner = Bbox(Bbox.from_bounds(*box).get_points() + [[left, bottom], [-right, -top]])
-    return figure.add_axes(inner.transformed(figure.dpi_scale_trans - figure.transFigure).bounds)
+    return figure.add_axes(inner.transformed(BboxTransformFrom(figure.bbox_inches)).bounds)
+
+
+def _inches(figure: Figure) -> Transform:
+    """From inches to the canvas. Unlike `dpi_scale_trans`, it follows a figure that is cropped."""
+    return BboxTransformFrom(figure.bbox_inches) + figure.transFigure
 
 
 def _write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
-    style = {"ha": "center", "transform": figure.dpi_scale_trans, **literal(), **style}
+    style = {"ha": "center", "transform": _inches(figure), **literal(), **style}
     figure.text(x, y, text, **style)
 
 
@@ -173,7 +178,7 @@ def _draw_legend(figure: Figure, key: Legend, floor: float) -> float:
     style = {"frameon": False, "handletextpad": 0, "columnspacing": 0.8}
     while True:
         legend = figure.legend(dots, [""] * len(dots), loc="lower center", ncols=across, **style)
-        legend.set_bbox_to_anchor((WIDTH / 2, floor - 0.06), figure.dpi_scale_trans)
+        legend.set_bbox_to_anchor((WIDTH / 2, floor - 0.06), _inches(figure))
         legend.set_title(key.title)
         legend.get_title().set(color=MUTED, **literal())
         for text, name in zip(legend.get_texts(), key.names, strict=True):
@@ -189,7 +194,7 @@ def _draw_bar(figure: Figure, key: ColorBar, x: float, floor: float, length: flo
     """Draw a bar with its labels under it and its title before it, together centred on x."""
     left, shares = x - length / 2 + 0.045 * len(key.title), np.linspace(0, 1, 256)
     box = Bbox.from_bounds(left, floor + 0.23, length, 0.09)
-    strip = BboxImage(TransformedBbox(box, figure.dpi_scale_trans))
+    strip = BboxImage(TransformedBbox(box, _inches(figure)))
     strip.set_data(LinearSegmentedColormap.from_list("", key.colors)(shares[None]))
     figure.add_artist(strip)
     for share, label in key.ticks:

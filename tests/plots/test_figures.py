@@ -1,10 +1,13 @@
 import subprocess
 import sys
 import warnings
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.transforms import Bbox
+from PIL import Image
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
@@ -84,6 +87,16 @@ def test_chinese_labels_have_glyphs(caplog):
     with warnings.catch_warnings(action="error"):
         words(ml.plots.panels(data, ["input", lambda ax, scene: ax.set_xlabel("距离")]))
     assert not caplog.records
+
+
+def test_words_and_keys_stay_with_their_panels_when_the_figure_is_cropped():
+    def ink(**options):
+        figure.savefig(png := BytesIO(), format="png", **options)
+        return np.asarray(Image.open(png).convert("L")) < 200
+
+    figure = ml.plots.panels(ROLL, ["input", "mode"])
+    whole, cropped = ink(), ink(bbox_inches=Bbox([[1, 0], [10, figure.get_figheight()]]))
+    assert (whole[:, 100:] != cropped).sum() < 0.01 * whole.sum()
 
 
 def test_titles_may_be_numbers():

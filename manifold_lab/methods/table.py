@@ -35,11 +35,6 @@ class Method:
         return parameter in self.defaults
 
     @cached_property
-    def is_ours(self) -> bool:
-        """Whether it is in the table, and not a student's own."""
-        return self in METHODS.values()
-
-    @cached_property
     def defaults(self) -> dict[str, object]:
         """The function's parameters, each with its default."""
         return {name: p.default for name, p in signature(self.function).parameters.items()}

@@ -27,7 +27,7 @@ from .lle import MixtureEmbedding
 from .pca import principal_components
 
 STEPS = 40      # enough to take the noise out of a start, though not a fold
-FLAT = 0.8      # the share of the patches' variance that must lie in d directions
+SETTLED = 1e-4  # of a patch's radius: a step that moves the points less is the last
 EXACT = 0.99    # a map that keeps this share of the neighbours needs no rival
 BETTER = 0.002  # a smaller gain in that share is chance
 
@@ -62,7 +62,7 @@ def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResu
     patches, unit = Patches(graph, d), graph.reach     # 2. flatten each patch
     isomap, near = landmark_isomap(graph, d=d), graph.at(DEFAULT_K)
     best = first = isomap.distinct_Y / unit
-    if patches.flatness >= FLAT:
+    if patches.flatness >= d / (d + 1):  # else they are fuller than balls of d + 1 dimensions
         kept = neighbors_kept(near, best[graph.index])
         for R in patches.hinged(), patches.turn(first):  # 3. two guesses at the rotations
             Y = patches.relax(R)                         # 4. place and turn, in turn
@@ -95,6 +95,7 @@ class Patches:
         self.Z *= (self.edges.data / shadows)[:, None]  # each edge keeps its whole length
         # Row (a, i) of G Y is Σ_j z_ija (y_j − y_i).
         self.G = sparse.vstack([-laplacian(self._on_edges(z)) for z in self.Z.T], format="csr")
+        self.G_transposed = self.G.T
 
     def turn(self, Y: Array) -> Array:
         """The best R (N, d, d) for this Y: R_i is the rotation nearest Σ_j z_ijᵀ (y_j − y_i)."""
@@ -102,20 +103,22 @@ class Patches:
 
     def place(self, R: Array) -> Array:
         """The best Y (N × d) for these rotations: the solution of L Y = Gᵀ R."""
-        return self._factors.solve(self.G.T @ R.swapaxes(0, 1).reshape(-1, self.d))
+        return self._factors.solve(self.G_transposed @ R.swapaxes(0, 1).reshape(-1, self.d))
 
     def relax(self, R: Array) -> Array:
         """Y, after placing and turning in turn. Looking ahead, as Nesterov does, saves steps."""
         before = Y = self.place(R)
         for step in range(STEPS):
             before, Y = Y, self.place(self.turn(Y + step / (step + 3) * (Y - before)))
+            if (Y - before).std(axis=0).max() < SETTLED:
+                break
         return Y
 
     def hinged(self) -> Array:
         """R, from hinging each patch to a neighbour that tilts little, as in a paper model's net."""
         tilts = np.empty(self.edges.nnz)
         for i, places in equal_rows(self.edges, self.axes[0].size):
-            cosines = self.axes[i, None].mT @ self.axes[self.edges.indices[places]]
+            cosines = self.axes[i, None].mT @ self.axes.take(self.edges.indices[places], axis=0)
             tilts[places] = 1 + self.d - np.square(cosines).sum(axis=(2, 3))  # 0 would be no edge
         tree = minimum_spanning_tree(self._on_edges(tilts))
         parents = np.maximum(breadth_first_order(tree, 0, directed=False)[1], 0)

@@ -24,7 +24,7 @@ SEED = 271828  # one that the data is unlikely to share
 MOST_EDGES, MOST_STRESSED = 8000, 500  # more would only blacken the picture
 FEW = 200  # so few edges can be bold, and half as many dots need not shrink to show them
 SMALL = 0.6  # the size of dots that share their panel with edges, pictures or ellipses
-THUMBNAILS_UP = 13  # how many fit in a panel's height
+THUMBNAILS_UP = 11  # how many fit in a panel's height
 PITCH = 1.2  # of the grid of pictures, in pictures: as they are not quite on it, it needs slack
 
 

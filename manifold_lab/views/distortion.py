@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..checks import Array, Refusal
 from ..diagnostics.distortion import ellipses
-from ..graph import Graph, first_rows
+from ..graph import first_rows
 from ..numerics.batches import unit_of
 from .cache import SUMMARIES
 from .clouds import SEED, marked, spaced
@@ -21,11 +21,12 @@ ELLIPSE = 0.4  # the median long semi-axis, as a share of the room that each has
 SOURCES, TARGETS = 40, 40  # pairs of points, and targets for each source: enough to show a shape
 
 
-def with_ellipses(view: Any, graph: Graph) -> View:
+def with_ellipses(view: Any, graph: Any) -> View:
     """The view with the images of equal small circles on the surface, as on a map of the world."""
     Y = view.points.places[first_rows(graph.index)]
     view, rows, room = spaced(view, ELLIPSES_UP)
-    stretches, directions = ellipses(graph, Y, graph.index[rows])
+    plane = 2 if graph.dimension == 2 else None  # in 3-D too, a circle lies in the surface
+    stretches, directions = ellipses(graph, Y, graph.index[rows], plane)
     lengths = stretches[:, :2] / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
     lengths /= np.maximum(1, lengths[:, :1] / room)  # one wild patch must not cover the picture
     return marked(view, Ellipses(rows, lengths[..., None] * directions[:, :2]))

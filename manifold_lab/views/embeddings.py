@@ -112,6 +112,8 @@ def _layout(scene: Scene, method: Method) -> Layout:
             *notes,
         )
     Y, words, path = Y @ turn, "", None
+    if not getattr(result, "rigid", True):
+        notes = ("No rigid map does better than Isomap's picture, so that is shown.", *notes)
     if isinstance(result, TSNEResult) and is_ours(method):
         last = len(result.path) - 1
         if scene["descent"] is None:

@@ -160,6 +160,21 @@ def test_ellipses_show_a_known_stretch(d):
     assert np.allclose(axes[:, 0, 0], 0) and axes.shape[2] == d
 
 
+def test_a_copy_of_a_surface_in_3d_has_round_ellipses_that_lie_in_it():
+    sphere = ml.punctured_sphere(500, uniform=True)
+    found = only(view(sphere.X, sphere, distortion=True), marks.Ellipses)
+    long, short = np.linalg.norm(found.axes, axis=2).T
+    normals = np.cross(found.axes[:, 0], found.axes[:, 1]) / (long * short)[:, None]
+    outward = np.abs(sphere.X[found.points] - [0, 0, 1])
+    assert (short / long).min() > 0.9 and np.median(np.abs(np.abs(normals) - outward)) < 0.05
+
+
+def test_unfold_says_when_it_kept_isomaps_picture():
+    digits = ml.digits().sample(200)
+    assert not ml.unfold(digits, k=12).rigid and "Isomap" in view("unfold", digits).notes[0]
+    assert not view("unfold").notes
+
+
 def test_distances_lie_on_the_diagonal_only_for_a_true_picture():
     x, y = view(5 * CURVE.truth, show_distances=True).points.places[4:].T
     assert np.allclose(x, y) and len(x) > 1000

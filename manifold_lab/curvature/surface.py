@@ -5,62 +5,107 @@ dimension; where the neighbours span fewer directions than that, its last column
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ..checks import Array, check_int
+from ..checks import Array
 from ..graph import Graph
-from ..numerics.batches import principal_coordinates
-from ..numerics.neighbors import search
+from ..numerics.batches import centred_and_scaled, principal_coordinates
+from .nearby import narrowed, radii_of, spread_sample
 
 NEAR, WIDE = 12, 20  # the neighbours that give a point its plane, and the surface its dimension
+FEW = 6              # those that give it its plane where NEAR would reach the next layer
+CROWDED = 0.25       # the share of WIDE patches that must hold a second layer, for FEW to be tried
+SPREAD = 0.2         # a direction counts if it has this share of the variance of the first
+AXES = 32            # planes are fitted in this many leading directions of wider data
 STEEP = 0.45         # the sine of 27°: an edge that rises more steeply than this leaves the plane
+SAME_LAYER = 0.6     # a neighbour higher than this share of the patch's radius is in another layer
+SMOOTH = 0.2         # up to this roughness, planes can judge the edges
+ROUGH = 0.35         # up to this they still can, if it comes from noise; above it, never
+HOPELESS = 0.45      # no care in fitting brings planes from this roughness down to ROUGH
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Surface:
     """What the points say about the surface that they lie on. None of it depends on K."""
 
-    tangents: Array   # (N, m, dimension): the plane at each point
-    settled: Array    # (N, m): the points, moved onto the surface
-    radii: Array      # (N,): the distance to the farthest of the NEAR nearest points
-    roughness: float  # the median slope of the edges to those
+    origin: Array     # (m,) and
+    basis: Array      # (m, r): the flat space in which the next two are given
+    planes: Array     # (N, r, dimension): the plane at each point
+    places: Array     # (N, r): the points, moved onto the surface
+    radii: Array      # (N,): the distance to the farthest point that shaped the plane
+    roughness: float  # the median slope of the edges to those points
+    smooth: bool      # whether the planes are good enough to judge edges by
+
+    @cached_property
+    def tangents(self) -> Array:
+        """The planes (N, m, dimension), in the data's own coordinates."""
+        return self.basis @ self.planes
+
+    @property
+    def settled(self) -> Array:
+        """The points (N, m), moved onto the surface."""
+        return self.origin + self.places @ self.basis.T
 
     def part(self, members: Array) -> "Surface":
         """The surface at some of the points."""
-        tangents, settled = self.tangents[members], self.settled[members]
-        return replace(self, tangents=tangents, settled=settled, radii=self.radii[members])
+        planes, places = self.planes[members], self.places[members]
+        return replace(self, planes=planes, places=places, radii=self.radii[members])
 
 
-def fit_surface(graph: Graph, dimension: int | None = None) -> Surface:
-    """Find the surface under a graph's points. Its dimension is estimated unless given."""
-    if dimension is None:
-        dimension = surface_dimension(_nearest(graph, WIDE))
-    near, m = _nearest(graph, NEAR), graph.points.shape[1]
-    dimension = check_int("dimension", dimension, 1, m, f", as the data has {m} dimensions")
-    rough = smooth_planes(near, fit_planes(near, dimension))  # other layers may tilt these
-    tangents = smooth_planes(near, fit_planes(near, dimension, rough))
-    slopes = [slope(Z, tangents, i, j).ravel() for i, j, Z in near.patches()]
-    roughness = float(np.median(np.concatenate(slopes)))
-    return Surface(tangents, settle(near, tangents), _radii(near), roughness)
+def fit_surface(near: Graph, dimension: int | None = None) -> Surface:
+    """Find the surface under the points. Its dimension is estimated unless given."""
+    origin, basis = near.points.mean(axis=0), leading_axes(near.points, max(AXES, dimension or 0))
+    near = replace(near, points=(near.points - origin) @ basis)
+    spans = spanned_directions(near.at(WIDE))
+
+    def fit(near: Graph, dimension: int) -> Surface:
+        planes, places = fit_planes(near, dimension), near.points
+        sizes, slopes = true_slopes(near, planes)
+        if np.median(slopes) < HOPELESS:
+            first = smooth_planes(near, planes)  # other layers may tilt these
+            planes = smooth_planes(near, fit_planes(near, dimension, first))
+            places, (sizes, slopes) = settle(near, planes), true_slopes(near, planes)
+        # Noise makes the shorter edges steep, and planes see past it. Wrinkles do so to the longer.
+        roughness, noisy = float(np.median(slopes)), np.cov(sizes, slopes)[0, 1] < 0
+        smooth = roughness <= (ROUGH if noisy else SMOOTH)
+        return Surface(origin, basis, planes, places, radii_of(near), roughness, smooth)
+
+    # A sparse sheet looks solid, as its patches hold several layers. Smaller patches tell.
+    if dimension in (None, 2) and len(near) > WIDE and np.mean(spans == 3) > CROWDED:
+        if (sheet := fit(narrowed(near, FEW), 2)).roughness < SMOOTH:
+            return sheet
+    return fit(near, dimension or max(1, round(float(np.median(spans)))))
 
 
-def surface_dimension(near: Graph) -> int:
-    """How many directions of a typical patch have over a fifth of the variance of its first."""
+def leading_axes(points: Array, count: int) -> Array:
+    """An orthonormal basis (m, count) near the first principal axes; all of space if m is less."""
+    if points.shape[1] <= count:
+        return np.eye(points.shape[1])
+    Z = centred_and_scaled(points)
+    basis = Z[np.resize(spread_sample(Z, count), count)].T
+    for _ in range(2):  # the power method
+        basis = np.linalg.qr(Z.T @ (Z @ basis))[0]
+    return basis
+
+
+def spanned_directions(near: Graph) -> Array:
+    """For each patch, the number of directions in which it is spread out."""
     counts = []
     for _, _, offsets in near.patches():
         spread, _ = principal_coordinates(offsets - offsets.mean(axis=1, keepdims=True), 0)
-        counts.append((spread > spread[:, :1] / 5).sum(axis=1))
-    return max(1, round(float(np.median(np.concatenate(counts)))))
+        counts.append((spread > SPREAD * spread[:, :1]).sum(axis=1))
+    return np.concatenate(counts)
 
 
-def fit_planes(near: Graph, dimension: int, rough: Array | None = None) -> Array:
-    """Local PCA, in which close neighbours count most, and any off the `rough` planes least."""
+def fit_planes(near: Graph, dimension: int, first: Array | None = None) -> Array:
+    """Local PCA, in which close neighbours count most, and any off the `first` planes least."""
     planes = np.zeros((*near.points.shape, dimension))
     for centres, neighbors, offsets in near.patches():
         weights = _closeness(offsets)
-        if rough is not None:
-            weights *= np.exp(-((slope(offsets, rough, centres, neighbors) / STEEP) ** 4))
+        if first is not None:
+            weights *= np.exp(-((slope(offsets, first, centres, neighbors) / STEEP) ** 4))
         mean = _mean(offsets, weights)[:, None]
         Z = np.concatenate([-mean, np.sqrt(weights)[..., None] * (offsets - mean)], axis=1)
         axes = principal_coordinates(Z.mT, dimension)[1]
@@ -82,16 +127,30 @@ def smooth_planes(near: Graph, planes: Array) -> Array:
     return smooth
 
 
+def true_slopes(near: Graph, planes: Array) -> Array:
+    """Each edge's length, as a share of its patch's radius, and its slope.
+
+    The points may be a projection. What an edge has lost by that is off the plane too.
+    """
+    found = []
+    for i, j, offsets in near.patches():
+        lengths = near.lengths.data[near.lengths.indptr[i, None] + np.arange(j.shape[1])]
+        sizes = lengths / lengths.max(axis=1, keepdims=True)
+        level = (1 - slope(offsets, planes, i, j) ** 2) * (norm(offsets) / sizes) ** 2  # cos²
+        found.append([sizes.ravel(), np.sqrt(np.maximum(1 - level, 0)).ravel()])
+    return np.hstack(found)
+
+
 def settle(near: Graph, planes: Array) -> Array:
     """The points (N, m), each moved along its normal to the level of its neighbours.
 
     Each height is the mean of those over the planes at both ends, so that a bend cancels.
     """
-    settled, radii = near.points.copy(), _radii(near)
+    settled, radii = near.points.copy(), radii_of(near)
     for centres, neighbors, offsets in near.patches():
         mine, theirs = planes[centres], planes.take(neighbors, axis=0)
         heights = (rise(offsets, mine) + rise(offsets, theirs)) / 2
-        same_layer = np.exp(-((norm(heights) / 0.6) ** 4))
+        same_layer = np.exp(-((norm(heights) / SAME_LAYER) ** 4))
         shift = rise(_mean(heights, _closeness(offsets) * same_layer), mine)
         settled[centres] += shift * radii[centres, None]
     return settled
@@ -115,7 +174,7 @@ def gaussian_curvature(graph: Graph, planes: Array) -> Array:
         H = np.linalg.pinv(terms, rtol=1e-6)[:, : len(a)] @ rise(offsets, planes[centres])
         # H holds √2 H_ab where a < b, so this is Σ H_aa·H_bb − |H_ab|² over all a and b.
         total[centres] = norm(H[:, a == b].sum(axis=1)) ** 2 - (H**2).sum(axis=(1, 2))
-    radii = np.where(total == 0, 1, _radii(graph))
+    radii = np.where(total == 0, 1, radii_of(graph))
     with np.errstate(over="ignore"):  # in a unit near 1e-160, 1 / length² is too large for a float
         return total / (dimension * (dimension - 1)) / radii / radii
 
@@ -144,18 +203,6 @@ def slope(offsets: Array, planes: Array, i: Array, j: Array) -> Array:
 def norm(vectors: Array) -> Array:
     """The length of each vector (…, m)."""
     return np.sqrt(np.einsum("...m,...m->...", vectors, vectors))
-
-
-def _nearest(graph: Graph, k: int) -> Graph:
-    """The plain graph of the same points at another K."""
-    k = min(k, len(graph) - 1)
-    if k == graph.k:
-        return graph
-    return replace(graph, lengths=search(graph.points, k=k), k=k, radius=None)
-
-
-def _radii(graph: Graph) -> Array:
-    return graph.lengths.max(axis=1).toarray()
 
 
 def _closeness(offsets: Array) -> Array:

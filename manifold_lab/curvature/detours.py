@@ -12,7 +12,7 @@ from ..graph import Graph
 from ..numerics.batches import groups
 from ..progress import progress
 from .edges import Edges
-from .nearby import radii_of
+from .nearby import burst_radius, radii_of, rising
 
 SAFE_EDGES = 4    # for each point: fewer tear a sheet, and more let short circuits in
 DETOUR = 3.0      # an edge whose way round is over this many times its length is a short circuit
@@ -26,15 +26,18 @@ def without_detours(edges: Edges, near: Graph) -> Array:
     An edge that cuts a smaller corner stays, but is lengthened until it saves little. So however
     large K is, no path is more than ZIGZAG times shorter than the one by safe edges.
     """
-    ways = ways_round(skeleton(near), edges.i, edges.j, DETOUR * edges.chords)
+    r = rising(near.lengths, near.k or 1)
+    copies = 1 + np.sum(r < burst_radius(r)) / len(r)  # near-copies use up neighbours and edges
+    near = near.at(round(copies * r.shape[1]))
+    ways = ways_round(skeleton(near, copies * SAFE_EDGES), edges.i, edges.j, DETOUR * edges.chords)
     sound = ways <= DETOUR * edges.chords
     unknown = near.pieces[edges.i] != near.pieces[edges.j]  # no way round, and so no evidence
     lengths = np.where(sound, np.maximum(edges.chords, ways / ZIGZAG), edges.chords)
     return np.where(edges.rejoined(sound | unknown), lengths, 0)
 
 
-def skeleton(near: Graph) -> sparse.csr_array:
-    """The lengths of the safest edges, and of a spanning tree that holds them together.
+def skeleton(near: Graph, each: float) -> sparse.csr_array:
+    """The lengths of the safest edges, `each` to a point, and of a tree that holds them together.
 
     Short circuits start where points are sparse, so an edge is safe if it is short beside the
     radii of the neighbourhoods at both its ends: its risk is length / √(r_i r_j).
@@ -43,7 +46,7 @@ def skeleton(near: Graph) -> sparse.csr_array:
     risk = sparse.triu(scale @ near.undirected @ scale, format="csr")
     risk.data = risk.data.round(7) + 1e-7  # so that rounding breaks no ties, and makes no zero
     tree = minimum_spanning_tree(risk)
-    risk.data[risk.data > np.quantile(risk.data, min(1, SAFE_EDGES * len(near) / risk.nnz))] = 0
+    risk.data[risk.data > np.quantile(risk.data, min(1, each * len(near) / risk.nnz))] = 0
     safe = (risk + tree).sign()
     return near.undirected.multiply(safe + safe.T)
 

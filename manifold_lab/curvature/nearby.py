@@ -1,4 +1,4 @@
-"""Smaller neighbourhoods from larger ones, with no new search; and samples that ignore row order."""
+"""What the distances to a point's neighbours tell, with no new search."""
 
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from ..graph import Graph
 from ..numerics.batches import equal_rows
 
 LOOSE_TIE = 1e-6  # wide enough for the ties that the search found far from the origin
+GAP = 2.4         # twice the radius doubles the count even on a curve, so needing more is a gap
 
 
 def narrowed(graph: Graph, k: int) -> Graph:
@@ -28,6 +29,18 @@ def rising(lengths: sparse.csr_array, k: int) -> Array:
     for rows, places in equal_rows(lengths, 1):
         least[rows, : places.shape[1]] = np.sort(lengths.data[places])[:, :k]
     return least
+
+
+def burst_radius(r: Array) -> float:
+    """The radius that holds a burst of near-copies, or 0 if the points do not come in bursts.
+
+    Each row of r holds the distances from a point to its nearest neighbours.
+    """
+    inner, outer = r[:, : r.shape[1] // 2], r[:, 1::2]  # to the j-th neighbour, and the 2j-th
+    growth = np.median(outer / inner, axis=0)
+    if growth.max(initial=0) < GAP:
+        return 0.0
+    return float(np.median(inner[:, growth.argmax()]) * np.sqrt(growth.max()))
 
 
 def radii_of(graph: Graph) -> Array:

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from ..checks import Array, as_array, check_int
+from ..curvature.nearby import spread_sample
 from ..graph import distinct
-from .dimension import spread_sample
+
 
 NEW = 0.5  # a column is a new direction if its residual is at least this
 LATER = 0.88  # what a column is worth beside the one before it, which is smoother

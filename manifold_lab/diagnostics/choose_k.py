@@ -1,23 +1,30 @@
 """Choosing K: try a ladder of values, and judge each picture against the data itself."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import dijkstra
 
-from ..checks import Array, as_points
+from ..checks import Array, warn
 from ..curvature.graph import curvature_graph
-from ..graph import DEFAULT_K, Graph, distinct
+from ..curvature.nearby import narrowed, spread_sample
+from ..curvature.surface import AXES, leading_axes
+from ..graph import DEFAULT_K, Graph, _unjoined
 from ..methods.isomap import IsomapResult, landmark_isomap
-from ..numerics.batches import centred_and_scaled
-from ..numerics.neighbors import search
+from ..metrics import Metric
+from ..numerics.batches import centred_and_scaled, groups
 from ..progress import progress
-from .dimension import rising, spread_sample
 from .scores import neighbors_kept, residual_variance, short_circuits
 
-NOT_FLAT = 0.15  # a residual variance that no sheet has, once it is unrolled
-TOP = 25  # the largest K tried, unless the points come in bursts
+LEAST, TOP = 4, 25  # the range of K that is tried, unless the points come in bursts
+NOT_FLAT = 0.15     # a residual variance that no sheet has, once it is unrolled
+DISTORTION = 0.05   # the share of neighbours that is worth a residual e times smaller
+FOLDED = 0.8        # four scores in a row below this share of the best mean a fold, for good
+LANDMARKS = 26      # enough to show a fold
+LARGEST_BURST = 150  # points; or a fifteenth of the data, as fewer bursts outline no sheet
+MOST_EDGES = 20_000_000  # in the widest graph, to bound its memory
+SHAPE, LONG = 30, 12     # the points, and the steps across, of a piece that is no mere blob
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +35,12 @@ class KEvidence:
     ----------
     k : the values tried, rising.
     pieces : the number of connected pieces of the graph.
-    suspect_edges : the number of its edges that seem to leave the surface.
+    suspect_edges : the number of its edges that seem to be short circuits.
     score : the share of the points' neighbours that Isomap's picture keeps. A fold lowers it.
-    residual : Isomap's residual variance at d = 2. Both are NaN while a larger K joins pieces.
+    residual : Isomap's residual variance at d = 2. Both are NaN where K leaves the data in
+        fragments, or merges pieces that are better apart.
     suggestion : the K with the highest score − 0.05 log(residual). If its residual is large,
-        the data is no sheet: then the K nearest to 12 that joins it.
+        the data is no sheet: then the K nearest to 12 that has a score.
     """
 
     k: Array
@@ -42,82 +50,126 @@ class KEvidence:
     residual: Array
     suggestion: int
 
+    @property
+    def suggested_pieces(self) -> int:
+        """The number of pieces at the suggested K."""
+        return int(self.pieces[self.k == self.suggestion][0])
 
-def suggest_k(X: ArrayLike) -> int:
-    """A K that is large enough to join the points of X (N × m), and too small to short-circuit."""
-    return _climb(_widest_graph(X)).suggestion
+
+def suggest_k(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> int:
+    """A K that is large enough to join the points of X (N × m), and too small to short-circuit.
+
+    Separate shapes are left in pieces, with a warning. Of a Graph, the points and metric count.
+    """
+    found = climb(*widest_graph(X, metric))
+    if found.suggested_pieces > 1:
+        warn(
+            f"At the suggested K = {found.suggestion} the graph is in {found.suggested_pieces} "
+            "pieces. They are better apart, as a K that joined them would short-circuit them. "
+            f"Embed each alone: embed_pieces(isomap, X, k={found.suggestion})."
+        )
+    return found.suggestion
 
 
-def k_evidence(X: ArrayLike) -> KEvidence:
+def k_evidence(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> KEvidence:
     """The measurements behind `suggest_k`, and the suspect edges, for each K that it tries."""
-    widest = _widest_graph(X)
-    evidence, members = _climb(widest), largest_piece(widest)
-    if (widest.k or 0) <= TOP:
+    widest, top = widest_graph(X, metric)
+    evidence, members = climb(widest, top), largest_piece(widest)
+    if top <= TOP:
         suspect = curvature_graph(widest).cut
     else:  # a burst has no tangent plane, so ask which edges cut the suggested K's paths short
-        D = _picture(next(_narrowed(widest, [evidence.suggestion])).subgraph(members)).D
+        D = _picture(narrowed(widest, evidence.suggestion).subgraph(members)).D
         suspect = members[short_circuits(widest.subgraph(members), D)]
-    graphs = _narrowed(widest, evidence.k)
-    counts = [graph.undirected[*suspect.T].astype(bool).sum() for graph in graphs]
+    counts = [narrowed(widest, k).undirected[*suspect.T].astype(bool).sum() for k in evidence.k]
     return replace(evidence, suspect_edges=np.array(counts, dtype=int))
+
+
+def widest_graph(X: ArrayLike | Graph, metric: Metric) -> tuple[Graph, int]:
+    """The graph at the largest K worth showing, and the largest K worth suggesting."""
+    graph = X if isinstance(X, Graph) else _unjoined(X, metric, None)
+    n, k = len(graph), TOP
+    most = min(n - 1, max(LEAST, n // 3), max(TOP, MOST_EDGES // n))
+    graph = graph.at(k := min(k, most))
+    if apart := last_k_apart(graph):
+        return graph, apart
+    # While a third of K leaves a small piece, the points come in bursts: reach farther.
+    while k < most and _sizes(narrowed(graph, k // 3)).min() <= min(LARGEST_BURST, n // 15):
+        graph = graph.at(k := min(2 * k, most))
+    return graph, k
+
+
+def last_k_apart(widest: Graph) -> int | None:
+    """If the data is several separate shapes, the largest K at which no two of them merge.
+
+    A small K must put nearly all points in pieces that are long, unlike bursts; and three times
+    that K must not join them all, as it would the fragments of one shape.
+    """
+    for k in range(LEAST, (widest.k or 0) // 3 + 1):
+        graph = narrowed(widest, k)
+        if np.mean(_sizes(graph) >= SHAPE) > 0.95:
+            break
+    else:
+        return None
+    large = _sizes(graph) >= SHAPE
+
+    def shapes(k: int) -> int:
+        return len(np.unique(narrowed(widest, k).pieces[large]))
+
+    if shapes(3 * k) == 1 or np.mean(_in_long_pieces(graph)) < 0.5:
+        return None
+    return max(wider for wider in range(k, (widest.k or 0) + 1) if shapes(wider) == shapes(k))
+
+
+def climb(widest: Graph, top: int) -> KEvidence:
+    """Score each K up to `top`, until the picture has folded for good."""
+    # Only lengths are needed from here on, and wide points would be slow to carry along.
+    points = centred_and_scaled(widest.points)
+    widest = replace(widest, points=points @ leading_axes(points, AXES))
+    joined = narrowed(widest, top)
+    members, judge = largest_piece(joined), None
+    step = 1.12 if top > TOP else 1.04 if len(widest) < 5000 else 1.35  # 1.04 skips no K
+    ladder = np.append(np.round(LEAST * step ** np.arange(70)), top)
+    ks = np.unique(np.minimum(ladder, widest.k or 1)).astype(int)
+    pieces, (score, residual) = np.zeros_like(ks), np.full((2, len(ks)), np.nan)
+    for i in progress(range(len(ks)), "Trying K"):
+        graph = narrowed(widest, ks[i])
+        pieces[i] = graph.n_pieces
+        if pieces[i] > joined.n_pieces or ks[i] > top:
+            continue
+        if judge is None:  # every K is judged on the same neighbours
+            judge = narrowed(widest, min(top, max(8, 3 * ks[i] // 2))).subgraph(members)
+        picture = _picture(graph.subgraph(members))
+        score[i], residual[i] = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
+        if ks[i] >= 16 and (score[i - 3 : i + 1] < FOLDED * np.nanmax(score)).all():
+            break
+    # The score shows folds, even in a graph that fits its own distances; the residual, distortion.
+    best = np.nanargmax((score - DISTORTION * np.log(residual + 1e-6)).round(6))
+    if residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
+        best = np.where(np.isnan(score), np.inf, np.abs(ks - DEFAULT_K)).argmin()
+    ks, pieces, score, residual = (column[: i + 1] for column in (ks, pieces, score, residual))
+    return KEvidence(ks, pieces, np.zeros_like(ks), score, residual, int(ks[best]))
 
 
 def largest_piece(graph: Graph) -> Array:
     """The points of the largest piece; of several, the one that comes nearest the middle."""
-    labels = graph.pieces[spread_sample(centred_and_scaled(graph.points), len(graph))]
-    return np.flatnonzero(graph.pieces == labels[np.bincount(labels)[labels].argmax()])
+    outwards = spread_sample(centred_and_scaled(graph.points), len(graph))
+    return np.flatnonzero(graph.pieces == graph.pieces[outwards[_sizes(graph)[outwards].argmax()]])
 
 
-def _widest_graph(X: ArrayLike) -> Graph:
-    """The graph at the largest K worth trying. Clumps that it leaves apart stay apart."""
-    points = centred_and_scaled(distinct(as_points(X))[0])
-    n, k = len(points), TOP
-    most = min(n - 1, max(4, n // 3), max(TOP, 20_000_000 // n))
-    while True:
-        k = min(k, most)
-        graph = Graph(points=points, index=np.arange(n), lengths=search(points, k=k), k=k)
-        # While a third of K leaves a small piece, the points come in bursts: reach farther.
-        smallest = np.bincount(next(_narrowed(graph, [max(1, k // 3)])).pieces).min()
-        if k == most or smallest > min(150, n // 15):
-            return graph
-        k *= 2
+def _sizes(graph: Graph) -> Array:
+    """For each point, the size of its piece."""
+    return np.bincount(graph.pieces)[graph.pieces]
 
 
-def _climb(widest: Graph) -> KEvidence:
-    """Score each K from 4 upwards, until the picture has folded for good."""
-    top, members = widest.k or 1, largest_piece(widest)
-    step = 1.12 if top > TOP else 1.04 if len(widest) < 5000 else 1.35  # 1.04 skips no K
-    ks = np.unique(np.minimum(np.round(4 * step ** np.arange(70)), top)).astype(int)
-    pieces, (score, residual) = np.zeros_like(ks), np.full((2, len(ks)), np.nan)
-    judge = None
-    steps = progress(range(len(ks)), "Trying K")
-    for i, graph in zip(steps, _narrowed(widest, ks), strict=True):
-        pieces[i] = graph.n_pieces
-        if pieces[i] > widest.n_pieces:
-            continue
-        if judge is None:  # every K is judged on the same neighbours
-            judge = next(_narrowed(widest, [min(top, max(8, 3 * ks[i] // 2))])).subgraph(members)
-        picture = _picture(graph.subgraph(members))
-        score[i], residual[i] = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
-        if ks[i] >= 16 and (score[i - 3 : i + 1] < 0.8 * np.nanmax(score)).all():
-            break
-    # The score shows folds, even in a graph that fits its own distances; the residual, distortion.
-    best = np.nanargmax((score - 0.05 * np.log(residual + 1e-6)).round(6))
-    if residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
-        best = np.where(np.isnan(score), np.inf, np.abs(ks - DEFAULT_K)).argmin()
-    ks, pieces, score, residual = (column[: i + 1] for column in (ks, pieces, score, residual))
-    return KEvidence(ks, pieces, 0 * ks, score, residual, int(ks[best]))
+def _in_long_pieces(graph: Graph) -> Array:
+    """For each point, whether its piece takes LONG steps to cross, or one for every 5 points."""
+    steps, pieces = np.zeros(len(graph)), groups(graph.pieces)
+    for _ in range(2):  # walk to the far end of each piece, and then from there
+        ends = [piece[steps[piece].argmax()] for piece in pieces]
+        steps = dijkstra(graph.undirected, indices=ends, unweighted=True, min_only=True)
+    across = np.array([steps[piece].max() for piece in pieces])[graph.pieces]
+    return across >= np.minimum(LONG, _sizes(graph) / 5)
 
 
 def _picture(graph: Graph) -> IsomapResult:
-    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=26)
-
-
-def _narrowed(widest: Graph, ks: ArrayLike) -> Iterator[Graph]:
-    """The graph at each smaller K, with its ties, and with no new search."""
-    radii = rising(widest.lengths, int(np.max(ks))) * (1 + 1e-6)
-    for k in np.asarray(ks):
-        lengths = widest.lengths.copy()
-        lengths.data *= lengths.data <= radii[:, k - 1].repeat(np.diff(lengths.indptr))
-        lengths.eliminate_zeros()
-        yield replace(widest, lengths=lengths, k=int(k))
+    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=LANDMARKS)

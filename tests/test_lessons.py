@@ -29,22 +29,17 @@ def _remember(self, **options):
 
 manifold_lab.explorer.live.Live._repr_mimebundle_ = _remember
 """
-# Runs after it: move every control on the page to both its ends.
+# Runs after it: every figure opens on a picture, and every slider and switch goes to both its ends.
 SWEEP = """
+from manifold_lab.explorer.controls import kind_of as _kind_of, settings_of as _settings_of
 assert _figures
 for _figure in _figures:
-    assert not any(cell.drawn.failed for cell in _figure.canvas.sheet.cells)
-    for _control in [c for bar in _figure.children[:2] for c in bar.children]:
-        if hasattr(_control, "max"):
-            _values = _control.min, _control.max, _control.value
-        elif hasattr(_control, "rungs"):
-            _values = _control.rungs[0], _control.rungs[-1], _control.value
-        elif isinstance(getattr(_control, "value", None), bool):
-            _values = not _control.value, _control.value
-        else:
-            continue
-        for _control.value in _values:
-            pass
+    assert not [view.refusal for view in _figure.frame.views if view.refusal]
+    for _control in [_figure.controls[name] for name in _figure.shown]:
+        if _kind_of(_control) != "menu":
+            _values = list(_settings_of(_control).values())
+            for _control.value in _values[0], _values[-1], _control.value:
+                assert _figure.frame.views
 """
 
 

@@ -20,6 +20,8 @@ dependencies:
   - hatchling>=1.27
   - hypothesis>=6.100
   - nbval>=0.11
+  - notebook>=7.2
+  - voila>=0.5
   - polars>=1
   - pytest>=8
   - pip

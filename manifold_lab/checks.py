@@ -105,7 +105,7 @@ def as_points(X: ArrayLike) -> Array:
         raise Refusal(
             f"All {len(points)} rows of X are equal. An embedding needs at least 2 distinct points."
         )
-    sample = points[:: len(points) // 200 + 1]
+    sample = points[:: max(len(points) // 200, min(points.size // 500_000, len(points) // 12)) + 1]
     middle = np.sort(sample, axis=0)[len(sample) // 2]
     reach = np.sort(np.abs(sample - middle).max(axis=1))[(len(sample) - 1) * 9 // 10]
     if reach == 0 or points.max() - points.min() <= FAR * reach:

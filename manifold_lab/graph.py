@@ -28,10 +28,15 @@ from .checks import (
 from .distances import as_distances, copies
 from .metrics import GIVEN, Metric, check_metric, joining, nearest
 from .numerics.batches import equal_rows, groups
+from .numerics.neighbors import TooManyEdges
 from .source import Source, source_of
 
 DEFAULT_K = 12
 MAX_EDGES = 50_000_000  # finding so many takes about 3 GB
+TIED = (
+    "So many distances are tied that K = {k} gives each point {count} neighbours: the values are "
+    "too coarse to say who is nearest. To break the ties, add noise of a thousandth of their step."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -193,8 +198,14 @@ def knn_graph(
     n = len(graph)
     k = check_int("k", k, 1, n - 1, f", as there are {n} distinct points")
     _check_edges(f"k={k}", n * k)
-    lengths = nearest(graph.points, metric=graph.metric, k=k)
-    _check_ties(k, n, lengths.nnz / n)
+    usual = 2 * k + 20  # a lattice's ties add a few neighbours; those of sparse counts, all points
+    most = max(usual, min(5 * k + 40, n // 2))
+    try:
+        lengths = nearest(graph.points, metric=graph.metric, k=k, max_edges=n * most)
+    except TooManyEdges:
+        raise NeighborhoodError(TIED.format(k=k, count=f"over {most}")) from None
+    if lengths.nnz > n * usual:
+        warn(TIED.format(k=k, count=f"about {lengths.nnz // n}"))
     return replace(graph, lengths=lengths, k=k)
 
 
@@ -259,20 +270,6 @@ def _check_edges(setting: str, count: float) -> None:
             f"{setting} gives about {count / 1e6:,.0f} million edges; the limit is "
             f"{MAX_EDGES / 1e6:.0f} million. Use smaller neighbourhoods, or a sample of the points."
         )
-
-
-def _check_ties(k: int, n: int, mean_size: float) -> None:
-    """A lattice's ties add a few neighbours. Those of sparse counts can add all the points."""
-    if mean_size <= 2 * k + 20:
-        return
-    message = (
-        f"So many distances are tied that K = {k} gives each point about {mean_size:.0f} "
-        "neighbours: the values are too coarse to say who is nearest. Embed the first few "
-        "principal components, ml.pca(X, d).Y, or add a little noise to break the ties."
-    )
-    if mean_size > min(5 * k + 40, n / 2):
-        raise NeighborhoodError(message)
-    warn(message)
 
 
 def distinct(X: Array) -> tuple[Array, Array]:

@@ -11,11 +11,12 @@ from scipy.spatial.distance import cdist
 from .checks import Array, Refusal
 from .numerics.batches import slices
 from .numerics.joining import least_joining
-from .numerics.neighbors import TIE, search
+from .numerics.neighbors import TIE, TREE_DIMENSIONS, TooManyEdges, search
 
 Metric = str | Callable[[Array, Array], float]
 GIVEN = "precomputed"  # a point is then the row of its distances, and its own column holds 0
 ANGLES = ("cosine", "correlation")
+POWERS: dict[Any, float] = {"cityblock": 1, "chebyshev": np.inf}  # norms that a k-d tree knows
 ALIASES: dict[Any, str] = {"l2": "euclidean", "l1": "cityblock", "manhattan": "cityblock"}
 
 
@@ -50,13 +51,16 @@ def nearest(
     """
     if metric == "euclidean":
         return search(points, queries, **rule)
+    if metric in POWERS and points.shape[1] <= 2 * TREE_DIMENSIONS:
+        return search(points, queries, p=POWERS[metric], **rule)
     k, radius = rule.get("k", 0), rule.get("radius", 0.0)
     if metric in ANGLES:  # between unit vectors, 1 − cos θ is half the square of the chord
         queries = None if queries is None else _directions(queries, metric)
-        lengths = search(_directions(points, metric), queries, k=k, radius=np.sqrt(2 * radius))
+        rule["radius"] = np.sqrt(2 * radius)
+        lengths = search(_directions(points, metric), queries, **rule)
         lengths.data = lengths.data**2 / 2
         return lengths
-    found = []
+    found, count = [], 0
     for part, D in _blocks(points, points if queries is None else queries, metric):
         if queries is None:
             np.fill_diagonal(D[:, part], np.inf)
@@ -64,6 +68,8 @@ def nearest(
         i, j = np.nonzero(D <= reach * (1 + TIE))
         lengths = np.maximum(D[i, j], 1e-100 * D[i, j].max(initial=0) or 1e-100)  # 0 is no edge
         found.append(sparse.csr_array((lengths, (np.int32(i), np.int32(j))), shape=D.shape))
+        if (count := count + len(i)) > rule.get("max_edges", np.inf):
+            raise TooManyEdges
     return sparse.vstack(found, format="csr")
 
 

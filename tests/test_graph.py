@@ -62,7 +62,7 @@ def test_a_graph_describes_itself_in_one_line():
 
 
 def test_a_graph_serves_in_place_of_x_but_then_k_is_an_error(graph_method, sheet):
-    graph = ml.knn_graph(sheet, 10)
+    graph = (ml.curvature_graph if graph_method is ml.unfold else ml.knn_graph)(sheet, 10)
     assert np.array_equal(graph_method(graph).Y, graph_method(sheet, k=10).Y)
     with pytest.raises(ValueError, match="k=10.*Omit k"):
         graph_method(graph, k=10)
@@ -84,14 +84,14 @@ def three_ones(rows):
     return rng.permuted(np.tile(np.arange(1000) < 3, (rows, 1)), axis=1)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])
 @pytest.mark.parametrize("rows", [80, 500])
-def test_ties_that_swamp_k_are_refused_and_both_cures_work(rows):
+def test_ties_that_swamp_k_are_refused_and_the_cure_works(rows, metric):
     X = three_ones(rows)
-    with pytest.raises(ml.NeighborhoodError, match="tied.*pca.*noise"):
-        ml.knn_graph(X)
+    with pytest.raises(ml.NeighborhoodError, match="tied.*noise of a thousandth"):
+        ml.knn_graph(X, metric=metric)
     noise = 1e-3 * np.random.default_rng(1).normal(size=X.shape)
-    assert ml.knn_graph(X + noise).lengths.nnz == 12 * rows
-    assert ml.knn_graph(ml.pca(X, 10).Y + noise[:, :10]).lengths.nnz < 24 * rows
+    assert ml.knn_graph(X + noise, metric=metric).lengths.nnz == 12 * rows
 
 
 def test_ties_that_swell_k_are_pointed_out():

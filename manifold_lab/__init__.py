@@ -60,10 +60,10 @@ __all__ = [
     "gaussian_bump", "geodesic_distances", "gram_matrix", "hessian_lle", "independent_axes",
     "isomap", "k_evidence", "kernel_pca", "knn_graph", "landmark_isomap", "laplacian",
     "laplacian_eigenmaps", "live", "lle", "lpp", "ltsa", "mds", "modified_lle", "moving_disk",
-    "moving_window", "neighbors_kept", "pca", "plots", "punctured_sphere", "pure_noise", "radius_graph",
-    "reconstruction_weights", "residual_variance", "s_curve", "short_circuits", "shortest_path",
-    "suggest_d", "suggest_k", "swiss_hole", "swiss_roll", "toroidal_helix", "truth_error", "tsne",
-    "twin_peaks", "unfold", "usps",
+    "moving_window", "neighbors_kept", "pca", "plots", "punctured_sphere", "pure_noise",
+    "radius_graph", "reconstruction_weights", "residual_variance", "s_curve", "short_circuits",
+    "shortest_path", "suggest_d", "suggest_k", "swiss_hole", "swiss_roll", "toroidal_helix",
+    "truth_error", "tsne", "twin_peaks", "unfold", "usps",
 ]
 
 # These load matplotlib, ipywidgets or scikit-learn, so they wait until they are used.

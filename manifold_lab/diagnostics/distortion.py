@@ -38,11 +38,12 @@ def ellipses(
     graph.check_coordinates("distortion")
     centres, d = np.arange(len(graph)) if centres is None else centres, Y.shape[1]
     own = dimension or getattr(graph, "dimension", d)
-    count, flat = dimension or max(own, d), type(graph) if d <= own else Graph
+    count = dimension or max(own, d)
+    kind = type(graph) if d <= own < graph.points.shape[1] else Graph  # to unroll patches, or not
     links, J = graph.undirected[centres], np.zeros((len(centres), count, d))
     for rows, places in equal_rows(links, graph.points.shape[1]):
         i, j = centres[rows], np.column_stack([centres[rows], links.indices[places]])
-        Z, moves = flat.offsets(graph, i, j), Y[j] - Y[j].mean(axis=1, keepdims=True)
+        Z, moves = kind.offsets(graph, i, j), Y[j] - Y[j].mean(axis=1, keepdims=True)
         unit = np.abs(Z).max()
         spread, U = principal_coordinates((Z - Z.mean(axis=1, keepdims=True)) / unit, count)
         along = U.mT @ moves

@@ -22,8 +22,8 @@ from .result import GraphEmbedding
 MAX_POINTS = 10_000  # the time grows as N², and by here the libraries that approximate are faster
 STRONGEST = 100      # the attraction from which all axes have one variance, as in eigenmaps
 SMALL = 0.01         # a variance at which every q is nearly 1, so that the springs are L's
-STEPS, MOMENTUM = 250, 0.9             # enough to keep as many neighbours as those libraries do
-EARLY_STEPS, EARLY_ATTRACTION = 60, 12  # clusters gather first, while they can still pass each other
+STEPS, MOMENTUM = 250, 0.93            # enough to keep as many neighbours as those libraries do
+EARLY_STEPS, EARLY_ATTRACTION = 50, 4  # the paper's: clusters gather while they can still move
 
 
 @dataclass(frozen=True, eq=False, repr=False)

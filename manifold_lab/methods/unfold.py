@@ -1,7 +1,7 @@
 """Rigid unfolding: flatten each patch, then lay the patches down, turned but never stretched.
 
 With z_ij the edge from i to j in i's flat patch, and R_i a rotation, the cost is
-Σ |(y_j − y_i) − z_ij R_i|². Given Y, each best R_i is an SVD; given R, the best Y solves L Y = Gᵀ R.
+Σ |(y_j − y_i) − z_ij R_i|². Given Y, each best R_i is an SVD; given R, Y solves L Y = Gᵀ R.
 """
 
 from dataclasses import dataclass
@@ -72,9 +72,9 @@ def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResu
             if kept >= EXACT:
                 break
     turned = principal_components(best * unit, d)
-    Y = turned.Y * signs(turned.Y, graph.points)
-    steps = (patches.Z * unit, patches.turn(Y / unit), patches.strain(Y / unit))
-    return UnfoldResult(Y[graph.index], turned.eigenvalues, graph, isomap, best is not first, *steps)
+    Y, rigid = turned.Y * signs(turned.Y, graph.points), best is not first
+    steps = patches.Z * unit, patches.turn(Y / unit), patches.strain(Y / unit)
+    return UnfoldResult(Y[graph.index], turned.eigenvalues, graph, isomap, rigid, *steps)
 
 
 class Patches:
@@ -115,7 +115,7 @@ class Patches:
         return Y
 
     def hinged(self) -> Array:
-        """R, from hinging each patch to a neighbour that tilts little, as in a paper model's net."""
+        """R, from hinging each patch to a neighbour that tilts little, as in the net of a box."""
         tilts = np.empty(self.edges.nnz)
         for i, places in equal_rows(self.edges, self.axes[0].size):
             cosines = self.axes[i, None].mT @ self.axes.take(self.edges.indices[places], axis=0)

@@ -43,7 +43,7 @@ def search(
     points, queries = (both, both) if own else np.split(both, [len(points)])
     rounding = 4 * np.finfo(float).eps * np.sqrt(np.einsum("ij,ij->i", queries, queries))
     rule = k + own if k else 0, radius / unit, rounding
-    if p != 2 or _suits_a_tree(points):
+    if p != 2 or suits_a_tree(points):
         route = _by_tree(points, queries, *rule, p)
     else:
         route = _by_products(points, queries, *rule)
@@ -58,7 +58,7 @@ def search(
     return sparse.csr_array((lengths, (i, j)), shape=(len(queries), len(points)))
 
 
-def _suits_a_tree(points: Array) -> bool:
+def suits_a_tree(points: Array) -> bool:
     """Whether the points have few dimensions; or not many, and fill at most about four of them."""
     n, m = points.shape
     if not TREE_DIMENSIONS < m <= 3 * TREE_DIMENSIONS or n <= 64:

@@ -55,6 +55,8 @@ def number(value: float) -> str:
 
 def print_table(corner: str, cells: dict[tuple[str, str], str]) -> None:
     """Print cells, keyed by row and column, as Markdown."""
+    if not cells:
+        return
     rows, columns = (list(dict.fromkeys(key[side] for key in cells)) for side in (0, 1))
     print(f"| {corner} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for row in rows:

@@ -184,12 +184,15 @@ def main(words: list[str]) -> int:
                 results[TITLES[method], data] = race(method, data)
             except ml.DataUnavailable:
                 print(f"{TITLES[method]}, {data}: the data is not here", file=sys.stderr)
+            except ValueError as error:
+                if "ARPACK" not in str(error):  # which only scikit-learn would say
+                    raise
+                print(f"{TITLES[method]}, {data}: scikit-learn fails", file=sys.stderr)
     if not results:
         sys.exit(f"No race was run for {words}.")
     cells = {key: f"{number(ms)} ({number(lead)} ×)" for key, (ms, lead, _) in results.items()}
     for group in DATA, LARGE:
-        if part := {key: cell for key, cell in cells.items() if key[1] in group}:
-            print_table("ms (lead)", part)
+        print_table("ms (lead)", {key: cell for key, cell in cells.items() if key[1] in group})
     least = min(results, key=lambda key: results[key][1])
     print(f"The least lead is {number(results[least][1])} ×: {', '.join(least)}.")
     wrong = [", ".join(key) for key, (*_, agree) in results.items() if not agree]

@@ -1,120 +1,122 @@
-"""Time every feature on small and large inputs, and measure the memory of the large ones.
+"""Time every feature on small, large and awkward inputs, and measure the memory of large ones.
 
-python -m benchmarks.wide [features] [explorer] [memory]
+python -m benchmarks.wide [WORD ...]     only the cells whose table, row and column hold every word
 """
 
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable
-from functools import partial
-from io import BytesIO
+from functools import cache, partial
 
 import numpy as np
 
 import manifold_lab as ml
 from manifold_lab.checks import Array
 
-SIZES = [  # points, dimensions, K
-    (200, 3, 12), (2000, 3, 5), (2000, 3, 50), (2000, 1000, 12), (10_000, 3, 12), (100_000, 3, 12),
-    (10_000, 100, 12), (100_000, 100, 12),
-]  # fmt: skip
+from . import inputs
+from .inputs import chosen, number, print_table
+
+Work = Callable[[], object]
+DATA = {
+    "Sheet, 200 × 3": partial(inputs.sheet, n=200),
+    "Sheet, 10,000 × 3": partial(inputs.sheet, n=10_000),
+    "Sheet, 100,000 × 3": partial(inputs.sheet, n=100_000),
+    "Noisy sheet, 2,000 × 1,000": partial(inputs.sheet, n=2000, m=1000, noise=0.02),
+    "Outlier, 5,000 × 100": partial(inputs.outlier, n=5000, m=100),
+    "Clumps, 3,000 × 30": partial(inputs.clumps, n=3000, m=30),
+    "Noise, 3,000 × 50": partial(inputs.noise, n=3000, m=50),
+    "USPS, 9,298 × 256": lambda rng: ml.usps().X,
+}
+METHODS = [name for name in ml.METHODS if name != "tsne"]  # which new_methods.py races
+LARGE = [("lle", 100_000), ("laplacian_eigenmaps", 100_000), ("ltsa", 100_000)]
+LARGE += [("landmark_isomap", 100_000), ("isomap", 10_000)]
 
 
-def milliseconds(work: Callable[[], object]) -> str:
-    """The time that the work takes; a dash if it is refused."""
-    start = time.perf_counter()
-    try:
+def milliseconds(work: Work) -> float:
+    """The least time that the work takes, in up to five runs or half a second."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 500:
+        start = time.perf_counter()
         work()
-    except ValueError:
-        return "–"
-    ms = 1000 * (time.perf_counter() - start)
-    return f"{ms:,.{0 if ms >= 10 else 1}f}"
+        times.append(1000 * (time.perf_counter() - start))
+    return min(times)
 
 
-def sheet(n: int, m: int, seed: int = 1) -> Array:
-    """An S-curve, turned into m dimensions."""
-    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(m, 3)))[0]
-    return ml.s_curve(n, seed=seed).X @ turn.T
-
-
-def features_at(n: int, m: int, k: int) -> dict[str, Callable[[], object]]:
-    X, new = sheet(n, m), sheet(1000, m, seed=2)
-    graph = ml.knn_graph(X, k)
-    fitted = ml.landmark_isomap(graph), ml.diffusion_map(graph)
-    return {
-        "knn_graph": partial(ml.knn_graph, X, k),
-        "radius_graph": partial(ml.radius_graph, X, graph.reach),
-        "curvature_graph": partial(ml.curvature_graph, X, k),
-        **{
-            name: partial(method.function, X, **({"k": k} if method.takes("k") else {}))
-            for name, method in ml.METHODS.items()
-        },
-        "Embedder('lle')": partial(ml.Embedder("lle", k=k).fit, X),
-        "transform, landmark Isomap": partial(fitted[0].transform, new),
-        "transform, shared": partial(fitted[1].transform, new),
-        "neighbors_kept": partial(ml.neighbors_kept, graph, fitted[0].Y),
-        "residual_variance": partial(ml.residual_variance, fitted[0]),
-        "suggest_k": partial(ml.suggest_k, X),
-        "estimate_dimension": partial(ml.estimate_dimension, X),
-        "independent_axes": partial(ml.independent_axes, ml.diffusion_map(graph, d=8).Y),
-        "plots.points": lambda: ml.plots.points(fitted[0], X[:, 0]).savefig(BytesIO()),
+def features_of(X: Array) -> dict[str, Callable[[], Work]]:
+    """For each feature, what prepares the work that is to be timed."""
+    graph = cache(lambda: ml.knn_graph(X))
+    fit = cache(lambda: ml.landmark_isomap(graph()))
+    steps = ["knn_graph", "curvature_graph", *METHODS, "suggest_k", "suggest_d"]
+    return {name: partial(partial, getattr(ml, name), X) for name in steps} | {
+        "estimate_dimension": lambda: partial(ml.estimate_dimension, X),
+        "radius_graph": lambda: partial(ml.radius_graph, X, graph().reach),
+        "transform": lambda: partial(fit().transform, (X[:1000] * 9 + X[-1]) / 10),
+        "neighbors_kept": lambda: partial(ml.neighbors_kept, graph(), fit().Y),
+        "distortion": lambda: partial(ml.distortion, graph(), fit().Y),
     }
 
 
-def features() -> None:
-    columns = []
-    for size in SIZES[:1] + SIZES:  # the first only warms up
-        columns.append({name: milliseconds(work) for name, work in features_at(*size).items()})
-    print("| ms |", " | ".join(f"{n:,} × {m:,}, K = {k}" for n, m, k in SIZES), "|")
-    print("|---|" + "--:|" * len(SIZES))
-    for name in columns[0]:
-        print(f"| {name} |", " | ".join(column[name] for column in columns[1:]), "|")
+def features(words: list[str]) -> None:
+    cells = {}
+    for column, make in DATA.items():
+        try:
+            X = make(np.random.default_rng(0))
+        except ml.DataUnavailable:
+            continue
+        for name, prepare in features_of(X).items():
+            if chosen(words, "features", name, column):
+                try:
+                    cell = number(milliseconds(prepare()))
+                except ml.Refusal:
+                    cell = "–"
+                cells[f"`{name}`", column] = cell
+                print(f"{name}, {column}: {cell}", file=sys.stderr, flush=True)
+    print_table("ms", cells)
 
 
-def explorer() -> None:
-    print("| Action, N = 1,000 | ms in Python |\n|---|--:|")
-    ml.explore(n=200)
-    print(f"| open | {milliseconds(ml.explore)} |")
-    for name, value in [
-        ("k", 13), ("d", 3), ("d", 10), ("edges", True), ("matrices", True), ("curvature", True),
-        ("independent_axes", True), ("use_radius", True), ("reg", 0.01), ("seed", 1), ("n", 2000),
-        ("data", "punctured_sphere"), ("data", "digits"), ("methods", tuple(ml.METHODS)),
-    ]:  # fmt: skip
-        control = ml.explore(ml.swiss_roll() if name == "k" else "swiss_roll").controls[name]
-        cost = milliseconds(partial(setattr, control, "value", value))
-        print(f"| {name} = {'all twelve' if name == 'methods' else value} | {cost} |")
-    pointer = ml.explore().canvas.pointer
-    for name, value in ("hover", [0.75, 0.75]), ("drag", [[0.2, 0.7, 0], [0.3, 0.7]]):
-        print(f"| {name} | {milliseconds(partial(setattr, pointer, 'state', {name: value}))} |")
+def growth(words: list[str]) -> None:
+    rng, cells = np.random.default_rng(0), {}
+    roll, wide = ml.swiss_roll(1000).X, inputs.sheet(rng, 2000, 1000)
+    small, large, noise = inputs.sheet(rng, 5000), inputs.sheet(rng, 50_000), inputs.noise
+    pairs = {
+        "`isomap` on 1,000 points, K = 12 to 48": [partial(ml.isomap, roll, k) for k in (12, 48)],
+        "`knn_graph` to `curvature_graph`, on 2,000 × 1,000": [
+            partial(build, wide) for build in (ml.knn_graph, ml.curvature_graph)
+        ],
+        "`laplacian_eigenmaps` on noise, 1,000 × 50 to 10,000 × 50": [
+            partial(ml.laplacian_eigenmaps, noise(rng, n, 50)) for n in (1000, 10_000)
+        ],
+    } | {
+        f"`{f.__name__}`, 5,000 to 50,000 points": [partial(f, small), partial(f, large)]
+        for f in (ml.lle, ml.laplacian_eigenmaps, ml.ltsa)
+    }
+    for name, works in pairs.items():
+        if chosen(words, "growth", name):
+            a, b = map(milliseconds, works)
+            row = {"From, ms": number(a), "To, ms": number(b), "Ratio": f"{number(b / a)} ×"}
+            cells |= {(name, column): cell for column, cell in row.items()}
+    print_table("Change", cells)
 
 
-def memory() -> None:
+def memory(words: list[str]) -> None:
     """Each in a process of its own. Needs Linux."""
-    print("| Work | Seconds | Peak memory, MB |\n|---|--:|--:|")
-    large = [
-        f"ml.{m}(ml.swiss_roll(100_000))"
-        for m in ("lle", "laplacian_eigenmaps", "ltsa", "landmark_isomap")
-    ]
-    moves = (  # nearly every one to a setting not seen before
-        "e = ml.explore()\nfor i in range({}):\n"
-        "    e.k.value = 4 + i % 47; e.controls['reg'].index = 4 + i // 47 % 12; "
-        "e.d.value = 1 + i // 564"
-    )
-    works = {work: work for work in ["pass", *large, "ml.isomap(ml.swiss_roll(10_000))"]}
-    works |= {f"{count:,} slider moves": moves.format(count) for count in (1000, 2000)}
-    for name, work in works.items():
-        script = (
-            f"import time; start = time.time(); import manifold_lab as ml\n{work}\n"
-            "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
-            "print(f'{time.time() - start:.2f} | {int(peak) * 1024 / 1e6:,.0f} |')"
-        )
-        print(f"| {'import manifold_lab' if work == 'pass' else name} | ", end="", flush=True)
-        subprocess.run([sys.executable, "-c", script], check=True, stderr=subprocess.DEVNULL)
+    cells = {}
+    for work in ["import manifold_lab", *[f"ml.{m}(ml.swiss_roll({n:_}))" for m, n in LARGE]]:
+        if chosen(words, "memory", work) and sys.platform == "linux":
+            script = (
+                f"import time; start = time.time(); import manifold_lab as ml; {work}\n"
+                "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]\n"
+                "print(f'{time.time() - start:.1f} {int(peak) * 1024 / 1e6:,.0f}')"
+            )
+            run = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+            row = zip(["Seconds", "Peak memory, MB"], run.stdout.decode().split(), strict=True)
+            cells |= {(f"`{work}`", column): cell for column, cell in row}
+    print_table("Work", cells)
 
 
 if __name__ == "__main__":
-    for part in (features, explorer, memory):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
-            print(flush=True)
+    warnings.simplefilter("ignore")  # the hard inputs are meant to be odd
+    for table in (features, growth, memory):
+        table(sys.argv[1:])

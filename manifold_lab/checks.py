@@ -57,6 +57,8 @@ def as_array(X: ArrayLike, name: str = "X", columns: int | None = None) -> Array
         return as_array(list(table), name, columns)
     if table.ndim == 0:
         hint = " Pass its .Y." if hasattr(X, "Y") else ""
+        if hasattr(X, "lengths"):
+            hint = " Pass its points; or, if there are only distances, mds(distances=D, d=10).Y."
         raise Refusal(f"{name} must be a table of numbers; got {type(X).__name__}.{hint}")
     if table.ndim != 2 or table.size == 0:
         rows = 1 if table.shape == (columns,) else f"len({name})"

@@ -220,7 +220,7 @@ def radius_graph(
     graph, radius = _unjoined(X, metric, distances), check_float("radius", radius)
     points, n = graph.points, len(graph)
     if n * n > MAX_EDGES:  # count the neighbours of a few points first
-        probes = points[np.random.default_rng(0).choice(n, 100)]
+        probes = points[np.random.default_rng(0).choice(n, 30)]
         found = nearest(points, probes, graph.metric, radius=radius)
         _check_edges(f"radius={radius:g}", n * found.nnz / len(probes))
     lengths = nearest(points, metric=graph.metric, radius=radius)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import Array, Refusal, as_coordinates
-from ..curvature.graph import curvature_graph
+from ..curvature.graph import CurvatureGraph, curvature_graph
 from ..graph import Graph, as_graph, first_rows
 from ..numerics.batches import equal_rows, principal_coordinates
 
@@ -37,7 +37,7 @@ def ellipses(
     """
     graph.check_coordinates("distortion")
     centres, d = np.arange(len(graph)) if centres is None else centres, Y.shape[1]
-    own = dimension or getattr(graph, "dimension", d)
+    own = dimension or (graph.dimension if isinstance(graph, CurvatureGraph) else d)
     count = dimension or max(own, d)
     kind = type(graph) if d <= own < graph.points.shape[1] else Graph  # to unroll patches, or not
     links, J = graph.undirected[centres], np.zeros((len(centres), count, d))

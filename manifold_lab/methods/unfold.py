@@ -4,7 +4,7 @@ With z_ij the edge from i to j in i's flat patch, and R_i a rotation, the cost i
 Σ |(y_j − y_i) − z_ij R_i|². Given Y, each best R_i is an SVD; given R, Y solves L Y = Gᵀ R.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy.sparse.linalg import SuperLU
 
 from ..checks import Array, check_d
 from ..curvature.graph import curvature_graph
-from ..diagnostics.scores import neighbors_kept
+from ..diagnostics.scores import neighbors_kept, residual_variance
 from ..graph import DEFAULT_K, Graph, connected_graph
 from ..numerics.batches import equal_rows, principal_coordinates
 from ..numerics.eigen import signs
@@ -30,6 +30,8 @@ STEPS = 40      # enough to take the noise out of a start, though not a fold
 SETTLED = 1e-4  # of a patch's radius: a step that moves the points less is the last
 EXACT = 0.99    # a map that keeps this share of the neighbours needs no rival
 BETTER = 0.002  # a smaller gain in that share is chance
+SNUG = 0.05     # patches of less strain may overrule the geodesics; others may have buckled,
+ASTRAY = 0.02   # and may add only this much to Isomap's residual variance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,22 +61,35 @@ def unfold(X: ArrayLike | Graph, k: int | None = None, d: int = 2) -> UnfoldResu
     graph.check_coordinates("unfold")
     d = check_d(d, *graph.points.shape)
     graph = graph if isinstance(X, Graph) else curvature_graph(graph)
-    patches, unit = Patches(graph, d), graph.reach     # 2. flatten each patch
-    isomap, near = landmark_isomap(graph, d=d), graph.at(DEFAULT_K)
-    best = first = isomap.distinct_Y / unit
-    if patches.flatness >= d / (d + 1):  # else they are fuller than balls of d + 1 dimensions
-        kept = neighbors_kept(near, best[graph.index])
-        for R in patches.hinged(), patches.turn(first):  # 3. two guesses at the rotations
-            Y = patches.relax(R)                         # 4. place and turn, in turn
-            # Strain cannot see a map that overlaps itself, so neighbours judge.
-            if (score := neighbors_kept(near, Y[graph.index])) > kept + BETTER:
-                best, kept = Y, score
-            if kept >= EXACT:
-                break
-    turned = principal_components(best * unit, d)
-    Y, rigid = turned.Y * signs(turned.Y, graph.points), best is not first
+    patches = Patches(graph, d)                        # 2. flatten each patch
+    isomap = landmark_isomap(graph, d=d)               # 3. the picture to beat
+    best = best_rigid_map(patches, isomap)             # 4. turn the patches, and place the points
+    turned = principal_components(isomap.distinct_Y if best is None else best, d)
+    Y, unit = turned.Y * signs(turned.Y, graph.points), graph.reach
     steps = patches.Z * unit, patches.turn(Y / unit), patches.strain(Y / unit)
-    return UnfoldResult(Y[graph.index], turned.eigenvalues, graph, isomap, rigid, *steps)
+    return UnfoldResult(Y[graph.index], turned.eigenvalues, graph, isomap, best is not None, *steps)
+
+
+def best_rigid_map(patches: "Patches", isomap: IsomapResult) -> Array | None:
+    """Relax from two starts, and return the Y that keeps most neighbours; None if Isomap does.
+
+    The least strain would be a poor judge: it cannot see a map that lies across itself.
+    """
+    graph, d = isomap.graph, patches.d
+    if getattr(graph, "dimension", None) == 1 or patches.flatness < d / (d + 1):
+        return None  # a curve has no shape to keep, and patches fuller than a ball have no plane
+    near, unit = graph.at(DEFAULT_K), graph.reach
+    best, kept, unexplained = None, neighbors_kept(near, isomap.Y), residual_variance(isomap)[-1]
+    for R in patches.hinged(), patches.turn(isomap.distinct_Y / unit):
+        Y = patches.relax(R)
+        rival = replace(isomap, Y=unit * Y[graph.index])
+        fits = np.median(patches.strain(Y)) < SNUG
+        if fits or residual_variance(rival)[-1] < unexplained + ASTRAY:
+            if (score := neighbors_kept(near, rival.Y)) > kept + BETTER:
+                best, kept = unit * Y, score
+        if kept >= EXACT:
+            break
+    return best
 
 
 class Patches:
@@ -130,7 +145,8 @@ class Patches:
     def strain(self, Y: Array) -> Array:
         """By what share of their length (N,) each patch's edges miss, in root mean square."""
         i, j = self.edges.tocoo().coords
-        misses = Y[j] - Y[i] - np.einsum("ea,eab->eb", self.Z, self.turn(Y)[i])
+        turned = np.einsum("ea,eab->eb", self.Z, self.turn(Y).take(i, axis=0))
+        misses = Y.take(j, axis=0) - Y.take(i, axis=0) - turned
         missed, whole = (np.bincount(i, (v**2).sum(axis=1), len(Y)) for v in (misses, self.Z))
         return np.sqrt(missed / np.where(whole > 0, whole, 1))
 

@@ -54,6 +54,15 @@ def test_it_is_never_worse_than_isomap(data, same):
         same(result.Y, isomap.Y)
 
 
+@pytest.mark.parametrize(("pitch", "noise"), [(0.25, 0.03), (0.25, 0.1), (0, 0.02)])
+def test_a_noisy_curve_is_left_as_straight_as_isomap_makes_it(pitch, noise):
+    rng = np.random.default_rng(1)
+    t = np.sort(rng.random(800)) * (12 if pitch else 5)
+    X = np.column_stack([np.cos(t), np.sin(t), pitch * t]) + noise * rng.normal(size=(800, 3))
+    for k in 16, 24:
+        assert ml.truth_error(ml.unfold(X, k).Y, t, "similarity") < 0.03
+
+
 def test_strain_is_the_misfit_of_the_intermediates_and_tells_a_sphere_from_a_sheet(roll, same):
     sphere = ml.unfold(ml.punctured_sphere(500))
     assert np.median(sphere.strain) > 0.05 and np.median(ml.unfold(roll).strain) < 0.005

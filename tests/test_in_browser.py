@@ -138,7 +138,7 @@ def test_the_selection_goes_both_ways_and_is_saved_with_the_coordinates(show):
     page = show(f"ml.explore({table}, ['isomap'])")
     before = settled(page)
     page.keyboard.down("Shift")
-    drag(page, (middle(page, 1)[0], middle(page, 1)[1] - 120), (205, 0), (205, 240), (0, 240))
+    drag(page, (middle(page, 1)[0], middle(page, 1)[1] - 190), (205, 0), (205, 380), (0, 380))
     page.keyboard.up("Shift")
     until(page, "e.selection")
     x = "e.frame.views[1].points.places[:, 0]"

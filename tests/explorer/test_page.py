@@ -223,7 +223,7 @@ def test_a_users_panel_is_painted_and_linked(opened):
     painted, box = pixels(settled(page)[0]), page.locator(".ml-plot").bounding_box()
     assert (np.abs(painted - [0, 255, 0]).max(axis=2) < 20).mean() > 0.3
     x, y = np.argwhere((painted[..., 0] > 150) & (painted[..., 1] < 100))[:, ::-1].T
-    page.mouse.move(box["x"] + x.min(), box["y"] + y[x.argmin()])
+    page.mouse.move(box["x"] + int(x.min()), box["y"] + int(y[x.argmin()]))
     assert page.locator(".ml-card strong").text_content() == f"row {SMALL.truth[:, 0].argmin()}"
 
 

@@ -4,7 +4,8 @@
 export function keepKeys(root, signal) {
   const guard = (event) => {
     const forJupyter = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
-    root()?.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
+    if (!root()?.contains(event.target)) return;
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
   };
   addEventListener("keydown", guard, { capture: true, signal });
 }

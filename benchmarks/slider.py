@@ -1,19 +1,22 @@
-"""Time a step of K in real JupyterLab, from the key press to the new picture on the page.
+"""Time the live figure in real JupyterLab, from the pointer's move to the new picture on the page.
 
 python -m benchmarks.slider
 """
 
-import tempfile
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-import nbformat
 import numpy as np
 
-from tests.browser import handle, opened
+from tests import browser
 
-STEPS = 20
-OURS = "import manifold_lab as ml\ne = ml.explore(ml.swiss_roll(1000), k=8{})\n{}\ne"
-NO_LOOK_AHEAD = "e.canvas.pointer.unobserve_all('rested')"
+JUMPS = [31, 9, 44, 17, 6, 38, 23, 49, 11, 27, 41, 14, 35, 8, 20]  # values of K, none twice
+OPENING = 5  # seconds that a figure is left alone after it appears
+OURS = "import manifold_lab as ml\ne = ml.explore('swiss_roll', {})\n{}\ne"
+NOTHING_AHEAD = "e._on_ahead = lambda message: {'busy': True}"
+LARGE = """import manifold_lab as ml
+ml.explore(ml.swiss_roll(10_000), ["landmark_isomap", "lle", "ltsa"], k=12, max_points=10_000)"""
 THEIRS = """
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
@@ -22,7 +25,7 @@ import manifold_lab as ml
 
 roll = ml.swiss_roll(1000)
 
-@interact(K=IntSlider(8, min=4, max=50))
+@interact(K=IntSlider(12, min=1, max=50))
 def show(K):
     figure = plt.figure(figsize=(10, 5.5))
     figure.add_subplot(2, 2, 1, projection="3d").scatter(*roll.X.T, c=roll.color, s=8)
@@ -31,53 +34,112 @@ def show(K):
         figure.add_subplot(2, 2, place, title=method.__name__).scatter(*Y.T, c=roll.color, s=8)
     plt.show()
 """
-# Sets window.step to the milliseconds from the next key press to the frame that shows a new image.
-WATCH = """() => {
-  const image = () => document.querySelector('.jp-OutputArea img'), old = image().src;
-  window.step = new Promise(done => addEventListener('keydown', key => {
-    (function look() {
-      if (image() && image().src !== old && image().complete)
-        image().decode().then(() => done(performance.now() - key.timeStamp));
-      else requestAnimationFrame(look);
-    })();
-  }, {capture: true, once: true}));
+# A hand does not wait for the page, but Playwright's mouse does: so these move it from the page.
+HELPERS = """() => {
+  window.shown = () => document.querySelector(".jp-OutputArea img")?.src
+    ?? [...document.querySelectorAll(".ml-title, .ml-caption")].map(e => e.textContent).join();
+  window.painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+  window.slide = x => document.body.dispatchEvent(
+    new MouseEvent("mousemove", {clientX: x, buttons: 1, bubbles: true}));
+}"""
+JUMP = """async x => {
+  const old = shown(), start = performance.now();
+  slide(x);
+  while (!shown() || shown() === old) await new Promise(done => setTimeout(done, 1));
+  await document.querySelector(".jp-OutputArea img")?.decode();
+  await painted();
+  return performance.now() - start;
+}"""
+DRAG = """async ([xs, milliseconds]) => {
+  const old = shown(), seen = new Set(), start = performance.now();
+  for (let now = start; now < start + milliseconds + 50; now = performance.now()) {
+    slide(xs[Math.min(xs.length - 1, Math.floor((now - start) / milliseconds * xs.length))]);
+    await painted();
+    if (shown() && shown() !== old) seen.add(shown());
+  }
+  return seen.size / xs.length;
+}"""
+# Pictures a second, while one kind of event arrives before each picture.
+RATE = """async ([type, x, y, options]) => {
+  const plot = document.elementFromPoint(x, y), start = performance.now(), count = 120;
+  for (let i = 0; i < count; i++) {
+    const at = {clientX: x + 50 * Math.sin(i / 9), clientY: y, deltaY: i < 60 ? -2 : 2, ...options};
+    plot.dispatchEvent(new (type === "wheel" ? WheelEvent : PointerEvent)(type, at));
+    await new Promise(requestAnimationFrame);
+  }
+  return 1000 * count / (performance.now() - start);
 }"""
 
 
-def measure(code: str) -> list[float]:
-    """The median step up through new values of K, and then back down through the same ones."""
-    with tempfile.TemporaryDirectory() as folder:
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell(code)], metadata=kernel
-        )
-        nbformat.write(notebook, path := Path(folder, "slider.ipynb"))
-        with opened(path) as page:
-            handle(page, "K").focus()
-            page.locator(".jp-OutputArea img").scroll_into_view_if_needed()
-            page.wait_for_timeout(2000)
-            times = []
-            for key in ["ArrowRight"] * STEPS + ["ArrowLeft"] * STEPS:
-                page.evaluate(WATCH)
-                page.keyboard.press(key)
-                times.append(page.evaluate("window.step"))
-                page.wait_for_timeout(500)
-    return list(np.median(np.reshape(times, (2, STEPS)), axis=1))
+@contextmanager
+def running(code: str) -> Iterator[Any]:
+    """A page that has shown the code's figure for a few seconds."""
+    with browser.served() as (folder, address), browser.chromium() as chromium:
+        browser.write_notebook(folder / "slider.ipynb", code)
+        page = browser.new_page(chromium)
+        browser.open_notebook(page, address("slider.ipynb"))
+        browser.command(page, "notebook:run-all-cells")
+        page.locator(".jp-OutputArea img, .ml-grid:has(.ml-title)").scroll_into_view_if_needed()
+        page.wait_for_timeout(1000 * OPENING)
+        page.evaluate(HELPERS)
+        yield page
+
+
+@contextmanager
+def holding(page: Any, label: str, low: int, high: int) -> Iterator[Callable[[int], float]]:
+    """Hold a slider's handle down. Yield a function that gives the pixel of each of its values."""
+    handle = browser.handle(page, label)
+    handle.hover()
+    track = handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+    page.mouse.down()
+    yield lambda value: track["x"] + track["width"] * (value - low) / (high - low)
+    page.mouse.up()
+
+
+def sliding(code: str, label: str = "K") -> tuple[float, float]:
+    """The median milliseconds of a jump, and the share of 20 values that a 0.5 s drag shows."""
+    values, low, high = (JUMPS, 1, 50) if label == "K" else (range(1, 11), 0, 20)
+    with running(code) as page, holding(page, label, low, high) as pixel:
+        times = []
+        for value in values:
+            times.append(page.evaluate(JUMP, pixel(value)))
+            page.wait_for_timeout(500)
+        passed = range(21, 41) if label == "K" else range(11, 21)
+        share = page.evaluate(DRAG, [list(map(pixel, passed)), 25 * len(passed)])
+    return float(np.median(times)), share
+
+
+def rates() -> dict[str, float]:
+    """Pictures a second on 10,000 points in four panels, while a cell keeps the kernel busy."""
+    with running(LARGE) as page:
+        page.evaluate(f"void {browser.KERNEL}.requestExecute({{code: 'while True: pass'}})")
+        page.mouse.move(*(at := browser.middle(page, 0)))
+        found = {
+            "Nothing: the display's rate": page.evaluate(RATE, ["none", *at, {}]),
+            "Pointing": page.evaluate(RATE, ["pointermove", *at, {"pointerId": 1}]),
+            "Zooming": page.evaluate(RATE, ["wheel", *at, {"ctrlKey": True}]),
+        }
+        page.mouse.down()
+        found["Turning"] = page.evaluate(RATE, ["pointermove", *at, {"pointerId": 1}])
+        page.evaluate(f"{browser.KERNEL}.interrupt()")
+    return found
 
 
 def main() -> None:
-    print("| Route | New K, ms | Lead | Seen K, ms | Lead |\n|---|--:|--:|--:|--:|")
-    base = measure(THEIRS)
-    print(f"| scikit-learn + `interact` | {base[0]:.0f} | | {base[1]:.0f} | |", flush=True)
-    for name, *options in [
-        ("`ml.explore`", "", ""),
-        ("without drawing the next K ahead", "", NO_LOOK_AHEAD),
-        ("the same, with **Curvature** on", ", curvature=True", NO_LOOK_AHEAD),
+    print("| Route | A jump, ms | Lead | Values shown in a fast drag |\n|---|--:|--:|--:|")
+    base, share = sliding(THEIRS)
+    print(f"| scikit-learn + `interact` | {base:.0f} | | {share:.0%} |", flush=True)
+    for name, label, *options in [
+        (f"`ml.explore`, {OPENING} s after opening", "K", "", ""),
+        ("a K never seen before", "K", "", NOTHING_AHEAD),
+        ("the same, with **Curvature** on", "K", "curvature=True", NOTHING_AHEAD),
+        ("a new sample of the data", "sample", "show='seed'", ""),
     ]:
-        new, seen = measure(OURS.format(*options))
-        print(
-            f"| {name} | {new:.0f} | {base[0] / new:.1f} × | {seen:.0f} | {base[1] / seen:.1f} × |"
-        )
+        took, share = sliding(OURS.format(*options), label)
+        print(f"| {name} | {took:.0f} | {base / took:.1f} × | {share:.0%} |", flush=True)
+    print("\n| 10,000 points, kernel busy | Pictures a second |\n|---|--:|")
+    for name, rate in rates().items():
+        print(f"| {name} | {rate:.0f} |")
 
 
 if __name__ == "__main__":

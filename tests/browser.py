@@ -97,7 +97,7 @@ def chromium():
 def new_page(browser, **options):
     """A page of 1280 × 720. `errors` collects the exceptions of its scripts."""
     page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(60_000)
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error.stack or error.message))
     return page

@@ -34,7 +34,7 @@ BUTTONS = {
 def suggested_k(data: Dataset, metric: Any) -> tuple[int | None, tuple[str, ...]]:
     """`suggest_k` and its warnings; None if there are too few points."""
     with suppress(Refusal):
-        return with_warnings(lambda: suggest_k(data))
+        return with_warnings(lambda: suggest_k(data, metric=metric))
     return None, ()
 
 
@@ -99,12 +99,15 @@ class Board:
             radii = round_steps(reach / 4, 4 * reach, 57)
             controls["radius"].offer(radii, min(radii, key=lambda r: abs(r - 1.4 * reach)))
             controls["sigma"].offer(round_steps(reach / 10, 4 * max(size, reach), 30), 0)
-        if "suggestion" in self.front:
-            button, (k, notes) = self.buttons["suggestion"], suggested_k(data, metric)
-            button.description = f"suggested K: {k}" if k else BUTTONS["suggestion"][0]
-            button.disabled, button.tooltip = not k, " ".join(notes) or BUTTONS["suggestion"][1]
         self.buttons["suggest_d"].description = BUTTONS["suggest_d"][0]
         self._fitted, self.picked = (data, name.value, metric), ()
+
+    def suggest(self) -> None:
+        """Show the suggested K, if its button is on the page."""
+        if "suggestion" in self.shown:
+            button, (k, notes) = self.buttons["suggestion"], suggested_k(*self._fitted[::2])
+            button.description = f"suggested K: {k}" if k else BUTTONS["suggestion"][0]
+            button.disabled, button.tooltip = not k, " ".join(notes) or BUTTONS["suggestion"][1]
 
     def arrange(self, methods: Sequence[Method | None]) -> None:
         """Put on the page the controls that apply to the settings and to these methods."""

@@ -44,6 +44,7 @@ class Canvas(anywidget.AnyWidget):
     controls: Any = traitlets.List().tag(sync=True)  # the ids of the widgets that it follows
     about = traitlets.Bytes().tag(sync=True)  # a parcel of `about_rows`
     frame = traitlets.Dict().tag(sync=True)  # a parcel of `for_page`, with its settings
+    task = traitlets.Unicode().tag(sync=True)  # slow work that no control shows, in words
     selected: Any = traitlets.List().tag(sync=True)  # the positions of the selected rows
     cameras = traitlets.Dict().tag(sync=True)  # of the panels, by their `names_of`
 

@@ -66,7 +66,7 @@ class Live(widgets.VBox):
         for name, button in board.buttons.items():
             button.on_click(lambda _, name=name: self._press(name))
         self.canvas.on_msg(lambda _, message, buffers: self._answer(message))
-        self.rows()  # a figure with no panels is refused now
+        self.rows(), self.scene  # noqa: B018 (what no control could mend is refused now)
         self.refresh()
 
     @property
@@ -120,6 +120,7 @@ class Live(widgets.VBox):
         """Work out every value of K now, so that the slider answers at once during a lecture."""
         with self._working():
             for k in progress(range(self.k.min, self.k.max + 1), "Preparing"):
+                self.canvas.task = f"Preparing K = {k} of {self.k.max}…"
                 self._parcel(k=k)
 
     def refresh(self, change: Any = None) -> None:
@@ -151,12 +152,13 @@ class Live(widgets.VBox):
                 with one_thread():  # at these sizes, more threads only fight the browser
                     yield
                     self._send_frame()
+                    self.board.suggest()  # the picture need not wait for this
             except BaseException as error:
                 self.canvas.frame = self._message(_failure(error), 0) | {"sliders": []}
                 if not isinstance(error, EXPECTED):
                     raise
             finally:
-                self._busy = False
+                self._busy, self.canvas.task = False, ""
 
     def _send_frame(self) -> None:
         self.board.fit()
@@ -192,6 +194,7 @@ class Live(widgets.VBox):
         if name == "prepare":
             return self.prepare()
         with self._working():
+            self.canvas.task = "Working…"
             self.board.press(name)
 
     def _answer(self, message: dict[str, Any]) -> None:

@@ -41,8 +41,6 @@ export class Figure {
     const footer = make("div.footer", {}, this.key, tools);
     this.node = make("div.figure", {}, this.status, this.grid, footer, this.notes, this.card);
     element.append(this.node);
-    // style.css gives the colour a transition, so that any change of theme is announced.
-    this.node.ontransitionend = (event) => event.target === this.node && this.restyle();
     new ResizeObserver(() => this.restyle()).observe(this.node);
   }
 
@@ -90,9 +88,12 @@ export class Figure {
     return panel;
   }
 
+  /** Follow the page's theme. No event announces every change of it, so hosts call this often. */
   restyle() {
     if (!(this.about && this.node.offsetWidth)) return;
-    this.theme = themeOf(this.node, this.about.inks);
+    const theme = themeOf(this.node, this.about.inks);
+    if (JSON.stringify(theme) === JSON.stringify(this.theme)) return;
+    this.theme = theme;
     this.repaint();
   }
 

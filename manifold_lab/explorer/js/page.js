@@ -62,6 +62,7 @@ function bringToLife(root) {
   root.prepend(make("div.controls", {}, ...inputs.map((input) => input.node)), stage);
   const figure = new Figure(stage, { reset });
   update();
+  setInterval(() => figure.restyle(), 500);
   const firstControl = saved.files && saved.controls[0]?.options.length > 1;
   new IntersectionObserver(([seen]) => firstControl && seen.isIntersecting && load(1)).observe(
     root,

@@ -6,7 +6,8 @@ import { Held } from "./held.js";
 import { download, isOrphan, keepKeys, readTypedNumbers, settingOf } from "./jupyter.js";
 import { unpack } from "./unpack.js";
 
-const SLOW = 1; // seconds for a frame, past which none is made in advance
+const SLOW = 1; // seconds for a frame
+const PATIENCE = 3; // seconds of slow frames in a row, past which none is made in advance
 const PAUSE = 120; // milliseconds without a change, before frames are asked for
 const STOPPED = "The kernel has stopped. Run this cell again to use the controls.";
 
@@ -42,11 +43,11 @@ class Feed {
   /** The kernel's current frame. A new epoch means that all frames from before it are wrong. */
   async receive({ settings, parcel, epoch, seconds, sliders }, about) {
     if (epoch !== this.epoch) {
-      const described = about && (await unpack(bytesOf(about)));
+      const described = about.byteLength && (await unpack(bytesOf(about)));
       Object.assign(this, { about: described, epoch, held: new Held() });
     }
     this.latest = await this.keep(settings, parcel);
-    Object.assign(this, { sliders, slow: seconds > SLOW });
+    Object.assign(this, { sliders, slow: seconds });
     this.update();
   }
 
@@ -64,7 +65,7 @@ class Feed {
       if (name) download(name, bytes);
     } else if (id === this.asked) {
       if (bytes && epoch === this.epoch) await this.keep(settings, bytes);
-      Object.assign(this, { asked: null, slow: seconds > SLOW });
+      Object.assign(this, { asked: null, slow: seconds > SLOW ? this.slow + seconds : 0 });
     }
     this.update(busy ? 5 * PAUSE : 0);
   }
@@ -79,11 +80,12 @@ class Feed {
   update(wait = 0) {
     if (!this.held || this.stopped) return;
     const wanted = this.held.get(this.controls.map(settingOf));
+    const task = this.model.get("task");
     const frame = wanted ?? (this.latest === this.passed ? null : this.latest);
     this.passed = this.latest;
     if (frame && !frame.failure) this.figure.show(frame, this.about, this.glide);
     if (wanted?.failure) this.figure.say("failed", wanted.failure);
-    else if (!wanted || this.requested) this.figure.say("working", "Working…");
+    else if (!wanted || this.requested || task) this.figure.say("working", task || "Working…");
     else this.figure.say("");
     clearTimeout(this.timer);
     const rest = Math.max(wait, (this.touched ?? 0) + PAUSE - performance.now());
@@ -92,7 +94,7 @@ class Feed {
 
   /** Ask for one lacking frame: along the slider that was last moved, and then along the first. */
   askAhead() {
-    if (this.asked || this.slow || !this.inView || document.hidden) return;
+    if (this.asked || this.slow > PATIENCE || !this.inView || document.hidden) return;
     const settings = this.controls.map(settingOf);
     const moved = this.sliders.filter((slider) => slider.place === this.moved);
     for (const slider of [...moved, ...this.sliders.slice(0, 1)]) {
@@ -123,6 +125,7 @@ async function render({ model, el }) {
   };
   const highlight = () => feed.figure.highlight(model.get("selected"));
   model.on("change:frame", receive);
+  model.on("change:task", () => inOrder(() => feed.update()));
   model.on("change:selected", highlight);
   model.on("msg:custom", (message, buffers) => inOrder(() => feed.answered(message, buffers)));
   for (const [place, control] of controls.entries()) {
@@ -142,7 +145,10 @@ async function render({ model, el }) {
     feed.update();
   });
   watcher.observe(el);
-  const pulse = setInterval(() => isOrphan(controls[0]) && feed.stop(root()), 500);
+  const pulse = setInterval(() => {
+    feed.figure.restyle();
+    if (isOrphan(controls[0])) feed.stop(root());
+  }, 500);
   return () => {
     feed.inView = false;
     closing.abort();

@@ -12,7 +12,7 @@ from ..graph import Graph
 from ..numerics.batches import groups
 from ..progress import progress
 from .edges import Edges
-from .nearby import burst_radius, radii_of, rising
+from .nearby import burst_radius, narrowed, radii_of, rising
 
 SAFE_EDGES = 4    # for each point: fewer tear a sheet, and more let short circuits in
 DETOUR = 3.0      # an edge whose way round is over this many times its length is a short circuit
@@ -20,17 +20,18 @@ ZIGZAG = 1.8      # a way round may be this many times as long by its zigzag alo
 SOURCES = 64      # the points whose ways round are sought together
 
 
-def without_detours(edges: Edges, near: Graph) -> Array:
+def without_detours(edges: Edges, near: Graph, detour: float = DETOUR) -> Array:
     """The edges' lengths, with 0 for each short circuit. `near` is the graph of the few nearest.
 
-    An edge that cuts a smaller corner stays, but is lengthened until it saves little. So however
-    large K is, no path is more than ZIGZAG times shorter than the one by safe edges.
+    An edge that cuts a smaller corner stays, but is lengthened until its way round is at most
+    ZIGZAG times as long. So the long edges of a large K gain little on the safe ones.
     """
-    r = rising(near.lengths, near.k or 1)
+    wider = max(near, edges.graph, key=lambda graph: graph.k or 0)
+    r = rising(wider.lengths, wider.k or 1)
     copies = 1 + np.sum(r < burst_radius(r)) / len(r)  # near-copies use up neighbours and edges
-    near = near.at(round(copies * r.shape[1]))
-    ways = ways_round(skeleton(near, copies * SAFE_EDGES), edges.i, edges.j, DETOUR * edges.chords)
-    sound = ways <= DETOUR * edges.chords
+    near = narrowed(wider, round(copies * (near.k or 1)))
+    ways = ways_round(skeleton(near, copies * SAFE_EDGES), edges.i, edges.j, detour * edges.chords)
+    sound = ways <= detour * edges.chords
     unknown = near.pieces[edges.i] != near.pieces[edges.j]  # no way round, and so no evidence
     lengths = np.where(sound, np.maximum(edges.chords, ways / ZIGZAG), edges.chords)
     return np.where(edges.rejoined(sound | unknown), lengths, 0)

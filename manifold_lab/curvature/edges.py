@@ -38,6 +38,10 @@ class Edges:
         upper = sparse.csr_array((values, (self.i, self.j)), self.graph.lengths.shape, float)
         return upper + upper.T
 
+    def pairs(self, which: Array) -> Array:
+        """The ends (count, 2) of some of the edges."""
+        return np.column_stack([self.i, self.j])[which]
+
     def between_pieces(self, keep: Array) -> Array:
         """Whether the kept edges leave each edge's ends in different pieces."""
         pieces = connected_components(self.matrix(keep))[1]

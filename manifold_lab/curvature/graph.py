@@ -116,7 +116,7 @@ def curvature_graph(
         lengths = along_surface(edges, surface)
     else:                                            #    or those that have no short way round
         lengths = without_detours(edges, narrowed(graph, NEAR))
-    cut = np.column_stack([edges.i, edges.j])[lengths == 0]
+    cut = edges.pairs(lengths == 0)
     return _upgrade(graph, _directed(edges.matrix(lengths), graph, surface), surface, cut)
 
 

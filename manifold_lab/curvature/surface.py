@@ -23,7 +23,7 @@ STEEP = 0.45         # the sine of 27°: an edge that rises more steeply than th
 SAME_LAYER = 0.6     # a neighbour higher than this share of the patch's radius is in another layer
 SMOOTH = 0.2         # up to this roughness, planes can judge the edges
 ROUGH = 0.35         # up to this they still can, if it comes from noise; above it, never
-HOPELESS = 0.45      # no care in fitting brings planes from this roughness down to ROUGH
+CARE = 1.3           # fitting the planes with care lowers the roughness by less than this factor
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,15 +62,12 @@ def fit_surface(near: Graph, dimension: int | None = None) -> Surface:
 
     def fit(near: Graph, dimension: int) -> Surface:
         planes, places = fit_planes(near, dimension), near.points
-        sizes, slopes = true_slopes(near, planes)
-        if np.median(slopes) < HOPELESS:
+        roughness, limit = measure_roughness(near, planes)
+        if roughness < CARE * limit:
             first = smooth_planes(near, planes)  # other layers may tilt these
             planes = smooth_planes(near, fit_planes(near, dimension, first))
-            places, (sizes, slopes) = settle(near, planes), true_slopes(near, planes)
-        # Noise makes the shorter edges steep, and planes see past it. Wrinkles do so to the longer.
-        roughness, noisy = float(np.median(slopes)), np.cov(sizes, slopes)[0, 1] < 0
-        smooth = roughness <= (ROUGH if noisy else SMOOTH)
-        return Surface(origin, basis, planes, places, radii_of(near), roughness, smooth)
+            places, (roughness, limit) = settle(near, planes), measure_roughness(near, planes)
+        return Surface(origin, basis, planes, places, radii_of(near), roughness, roughness <= limit)
 
     # A sparse sheet looks solid, as its patches hold several layers. Smaller patches tell.
     if dimension in (None, 2) and len(near) > WIDE and np.mean(spans == 3) > CROWDED:
@@ -127,10 +124,11 @@ def smooth_planes(near: Graph, planes: Array) -> Array:
     return smooth
 
 
-def true_slopes(near: Graph, planes: Array) -> Array:
-    """Each edge's length, as a share of its patch's radius, and its slope.
+def measure_roughness(near: Graph, planes: Array) -> tuple[float, float]:
+    """The median slope of the edges, and the most at which these planes could judge them.
 
-    The points may be a projection. What an edge has lost by that is off the plane too.
+    Noise makes the shorter edges steep, and planes see past it. Wrinkles do so to the longer ones.
+    The points may be a projection: what an edge has lost by that is off the plane too.
     """
     found = []
     for i, j, offsets in near.patches():
@@ -138,7 +136,9 @@ def true_slopes(near: Graph, planes: Array) -> Array:
         sizes = lengths / lengths.max(axis=1, keepdims=True)
         level = (1 - slope(offsets, planes, i, j) ** 2) * (norm(offsets) / sizes) ** 2  # cos²
         found.append([sizes.ravel(), np.sqrt(np.maximum(1 - level, 0)).ravel()])
-    return np.hstack(found)
+    sizes, slopes = np.hstack(found)
+    noisy = np.mean((sizes - sizes.mean()) * slopes) < 0
+    return float(np.median(slopes)), ROUGH if noisy else SMOOTH
 
 
 def settle(near: Graph, planes: Array) -> Array:

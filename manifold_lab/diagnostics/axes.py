@@ -11,9 +11,9 @@ from ..checks import Array, as_array, check_int
 from ..curvature.nearby import spread_sample
 from ..graph import distinct
 
-
 NEW = 0.5  # a column is a new direction if its residual is at least this
 LATER = 0.88  # what a column is worth beside the one before it, which is smoother
+ROWS, PROBES = 1000, 250  # the rows that predict, and those predicted: enough for two digits
 
 
 def axis_novelty(Y: ArrayLike) -> Array:
@@ -40,26 +40,26 @@ def independent_axes(Y: ArrayLike, d: int = 2) -> list[int]:
     chosen: list[int] = []
     for _ in range(check_int("d", d, 1, len(spare), f", as Y has {len(spare)} columns")):
         novelty = _residuals(Z[:, chosen], Z[:, spare])
-        worth = (novelty >= min(NEW, novelty.max())) * novelty * LATER ** np.array(spare)
+        worth = np.where(novelty >= min(NEW, novelty.max()), novelty * LATER ** np.array(spare), 0)
         chosen.append(spare.pop(worth.argmax()))
     return sorted(chosen)
 
 
 def _standard_sample(Y: ArrayLike) -> Array:
-    """Up to 1,000 distinct rows of Y, with each column of variance 1, or zero if it is constant."""
+    """Up to ROWS distinct rows of Y, with each column of variance 1, or zero if it is constant."""
     Y = as_array(Y, "Y")
     span = np.ptp(Y, axis=0)
     span[span <= 1e-13 * np.abs(Y).max(axis=0)] = np.inf
     Z = distinct(np.round((Y - Y.min(axis=0)) / span, 6))[0]
     Z = (Z - Z.mean(axis=0)) / np.maximum(Z.std(axis=0), 1e-12)
-    return Z[spread_sample(Z, 1000)]
+    return Z[spread_sample(Z, ROWS)]
 
 
 def _residuals(known: Array, targets: Array) -> Array:
     """|y − ŷ| / |y| for each target y, where ŷ is a local linear fit to the known columns."""
     if not known.any():
         return targets.any(axis=0).astype(float)
-    n, probes = len(known), np.arange(0, len(known), len(known) // 251 + 1)
+    n, probes = len(known), np.arange(0, len(known), len(known) // (PROBES + 1) + 1)
     squares = cdist(known[probes], known, "sqeuclidean")
     near = min(n - 1, max(6, n // 40))  # the kernel is as wide as this many neighbours
     weights = np.exp(-np.minimum(squares / (np.partition(squares, near)[:, [near]] + 1e-12), 30))

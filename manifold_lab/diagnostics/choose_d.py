@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks import Array
+from ..curvature.choice import choose_graph
 from ..graph import Graph, as_graph
 from ..methods.isomap import landmark_isomap
-from .choose_k import largest_piece, suggest_k
+from ..metrics import Metric
+from .choose_k import climb, largest_piece, widest_graph
 from .scores import residual_variance
 
 MOST_AXES = 10  # data that needs more has no picture worth the name
@@ -14,23 +16,29 @@ ELBOW = 0.08    # the share of the residual's whole fall that the chosen axes ma
 EXACT = 1e-4    # a residual this small is the zigzag of the paths, which no axis mends
 
 
-def suggest_d(X: ArrayLike | Graph, k: int | None = None, *, metric: str = "euclidean") -> int:
+def suggest_d(X: ArrayLike | Graph, k: int | None = None, *, metric: Metric = "euclidean") -> int:
     """The number of axes that a picture of X needs: the elbow of Isomap's residual variance.
 
-    It can exceed the dimension: a loop has dimension 1, and needs two axes. X is (N, m) points,
-    joined at k or else at `suggest_k`, or a Graph. Of several pieces, the largest decides.
+    It can exceed the dimension: a loop has dimension 1, and needs two axes. X is a Graph; or
+    (N, m) points, whose curvature graph is built at k, or else at `suggest_k`.
 
     Tenenbaum, de Silva and Langford (2000), Science 290, 2319-2323.
     """
-    if k is None and not isinstance(X, Graph):
-        k = suggest_k(X)
-    return elbow(residual_curve(as_graph(X, k)))
+    return elbow(residual_curve(graph_to_judge(X, k, metric), MOST_AXES))
 
 
-def residual_curve(graph: Graph) -> Array:
-    """Isomap's residual variance with 1, 2, … axes, on the largest piece of the graph."""
+def graph_to_judge(X: ArrayLike | Graph, k: int | None, metric: Metric = "euclidean") -> Graph:
+    """The graph of X without its short circuits, each of which would call for one more axis."""
+    if isinstance(X, Graph):
+        return as_graph(X, k)
+    k = climb(*widest_graph(X, metric)).suggestion if k is None else k
+    return choose_graph(X, k, curvature=True, metric=metric)
+
+
+def residual_curve(graph: Graph, most: int) -> Array:
+    """Isomap's residual variance with 1, 2, … `most` axes, on the largest piece of the graph."""
     piece = graph.subgraph(largest_piece(graph))
-    return residual_variance(landmark_isomap(piece, d=min(MOST_AXES, len(piece) - 1)))
+    return residual_variance(landmark_isomap(piece, d=min(most, len(piece) - 1)))
 
 
 def elbow(residuals: Array) -> int:

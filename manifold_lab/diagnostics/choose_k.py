@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import dijkstra
 
 from ..checks import Array, warn
-from ..curvature.graph import curvature_graph
+from ..curvature.detours import without_detours
+from ..curvature.edges import Edges, along_surface
 from ..curvature.nearby import narrowed, spread_sample
-from ..curvature.surface import AXES, leading_axes
+from ..curvature.surface import AXES, NEAR, fit_surface, leading_axes
 from ..graph import DEFAULT_K, Graph, _unjoined
 from ..methods.isomap import IsomapResult, landmark_isomap
 from ..metrics import Metric
@@ -17,12 +18,14 @@ from ..numerics.batches import centred_and_scaled, groups
 from ..progress import progress
 from .scores import neighbors_kept, residual_variance, short_circuits
 
-LEAST, TOP = 4, 25  # the range of K that is tried, unless the points come in bursts
-NOT_FLAT = 0.15     # a residual variance that no sheet has, once it is unrolled
-DISTORTION = 0.05   # the share of neighbours that is worth a residual e times smaller
-FOLDED = 0.8        # four scores in a row below this share of the best mean a fold, for good
-LANDMARKS = 26      # enough to show a fold
-LARGEST_BURST = 150  # points; or a fifteenth of the data, as fewer bursts outline no sheet
+LEAST, TOP = 4, 25       # the range of K that is tried, unless the points come in bursts
+NOT_FLAT = 0.15          # a residual variance that no sheet has, once it is unrolled
+DISTORTION = 0.05        # the share of neighbours that is worth a residual e times smaller
+FOLDED = 0.8             # four scores in a row below this share of the best mean a fold, for good
+AS_GOOD = 0.02           # merits that are this close differ by chance
+HARMFUL = 5              # a detour of this many times an edge's length is seldom a false alarm
+LANDMARKS = 26           # enough to show a fold
+LARGEST_BURST = 150      # points; or a fifteenth of the data, as fewer bursts outline no sheet
 MOST_EDGES = 20_000_000  # in the widest graph, to bound its memory
 SHAPE, LONG = 30, 12     # the points, and the steps across, of a piece that is no mere blob
 
@@ -40,7 +43,7 @@ class KEvidence:
     residual : Isomap's residual variance at d = 2. Both are NaN where K leaves the data in
         fragments, or merges pieces that are better apart.
     suggestion : the K with the highest score − 0.05 log(residual). If its residual is large,
-        the data is no sheet: then the K nearest to 12 that has a score.
+        the data is no sheet: then the K nearest to 12 that has a score and no fold in 3-D.
     """
 
     k: Array
@@ -74,11 +77,12 @@ def suggest_k(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> int:
 def k_evidence(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> KEvidence:
     """The measurements behind `suggest_k`, and the suspect edges, for each K that it tries."""
     widest, top = widest_graph(X, metric)
-    evidence, members = climb(widest, top), largest_piece(widest)
+    evidence = climb(widest, top)
     if top <= TOP:
-        suspect = curvature_graph(widest).cut
+        suspect = _suspects(widest)
     else:  # a burst has no tangent plane, so ask which edges cut the suggested K's paths short
-        D = _picture(narrowed(widest, evidence.suggestion).subgraph(members)).D
+        members = largest_piece(widest)
+        D = _picture(narrowed(widest, evidence.suggestion).subgraph(members), 2).D
         suspect = members[short_circuits(widest.subgraph(members), D)]
     counts = [narrowed(widest, k).undirected[*suspect.T].astype(bool).sum() for k in evidence.k]
     return replace(evidence, suspect_edges=np.array(counts, dtype=int))
@@ -87,9 +91,9 @@ def k_evidence(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> KEviden
 def widest_graph(X: ArrayLike | Graph, metric: Metric) -> tuple[Graph, int]:
     """The graph at the largest K worth showing, and the largest K worth suggesting."""
     graph = X if isinstance(X, Graph) else _unjoined(X, metric, None)
-    n, k = len(graph), TOP
+    n = len(graph)
     most = min(n - 1, max(LEAST, n // 3), max(TOP, MOST_EDGES // n))
-    graph = graph.at(k := min(k, most))
+    graph = graph.at(k := min(TOP, most))
     if apart := last_k_apart(graph):
         return graph, apart
     # While a third of K leaves a small piece, the points come in bursts: reach farther.
@@ -138,14 +142,16 @@ def climb(widest: Graph, top: int) -> KEvidence:
             continue
         if judge is None:  # every K is judged on the same neighbours
             judge = narrowed(widest, min(top, max(8, 3 * ks[i] // 2))).subgraph(members)
-        picture = _picture(graph.subgraph(members))
-        score[i], residual[i] = neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
+        score[i], residual[i] = _scores(graph.subgraph(members), judge, 2)
         if ks[i] >= 16 and (score[i - 3 : i + 1] < FOLDED * np.nanmax(score)).all():
             break
-    # The score shows folds, even in a graph that fits its own distances; the residual, distortion.
-    best = np.nanargmax((score - DISTORTION * np.log(residual + 1e-6)).round(6))
-    if residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
-        best = np.where(np.isnan(score), np.inf, np.abs(ks - DEFAULT_K)).argmin()
+    best = np.nanargmax(_merit(score, residual))
+    if judge and residual[best] > NOT_FLAT:  # no K makes a sheet of it, so these scores say little
+        scored = np.flatnonzero(~np.isnan(score))
+        modest = scored[: max(1, np.sum(ks[scored] <= DEFAULT_K))]
+        solid = [_scores(narrowed(widest, k).subgraph(members), judge, 3) for k in ks[modest]]
+        merit, folds_show = _merit(*np.transpose(solid)), np.min(solid, axis=0)[1] <= NOT_FLAT
+        best = modest[merit >= merit.max() - AS_GOOD][-1] if folds_show else modest[-1]
     ks, pieces, score, residual = (column[: i + 1] for column in (ks, pieces, score, residual))
     return KEvidence(ks, pieces, np.zeros_like(ks), score, residual, int(ks[best]))
 
@@ -171,5 +177,23 @@ def _in_long_pieces(graph: Graph) -> Array:
     return across >= np.minimum(LONG, _sizes(graph) / 5)
 
 
-def _picture(graph: Graph) -> IsomapResult:
-    return landmark_isomap(graph, d=min(2, len(graph) - 1), landmarks=LANDMARKS)
+def _suspects(graph: Graph) -> Array:
+    """The edges (count, 2) that leave their planes; or, in rough data, whose detours are long."""
+    edges, near = Edges.of(graph), narrowed(graph, NEAR)
+    if graph.metric == "euclidean" and (surface := fit_surface(near)).smooth:
+        return edges.pairs(along_surface(edges, surface) == 0)
+    return edges.pairs(without_detours(edges, near, HARMFUL) == 0)
+
+
+def _picture(graph: Graph, d: int) -> IsomapResult:
+    return landmark_isomap(graph, d=min(d, len(graph) - 1), landmarks=LANDMARKS)
+
+
+def _scores(graph: Graph, judge: Graph, d: int) -> tuple[float, float]:
+    picture = _picture(graph, d)
+    return neighbors_kept(judge, picture.Y), residual_variance(picture)[-1]
+
+
+def _merit(score: Array, residual: Array) -> Array:
+    """The score shows folds, even in a graph that fits its own distances; the residual, strain."""
+    return (score - DISTORTION * np.log(residual + 1e-6)).round(6)

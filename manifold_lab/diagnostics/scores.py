@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import Array, as_array, as_coordinates
+from ..checks import Array, Refusal, as_array, as_coordinates
 from ..graph import Graph, as_graph, first_rows
 from ..methods.isomap import IsomapResult
 from ..numerics.batches import centred_and_scaled, unit_of
 from ..numerics.neighbors import search
+
+SOURCES = 250  # the points whose distances to all others measure the residual variance
 
 
 def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
@@ -25,7 +27,7 @@ def truth_error(Y: ArrayLike, truth: ArrayLike, fit: str = "affine") -> float:
         U, singular, Vt = np.linalg.svd(Y.T @ truth, full_matrices=False)
         fitted = Y @ U @ Vt * singular.sum() / max((Y**2).sum(), 1e-300)
     else:
-        raise ValueError(f"fit={fit!r}: fit must be 'affine' or 'similarity'.")
+        raise Refusal(f"fit={fit!r}: fit must be 'affine' or 'similarity'.")
     variance = np.maximum((truth**2).sum(axis=0), 1e-300)
     return float((((truth - fitted) ** 2).sum(axis=0) / variance).max())
 
@@ -40,7 +42,7 @@ def neighbors_kept_by_point(X: ArrayLike | Graph, Y: ArrayLike, k: int | None = 
     graph, Y = as_graph(X, k), as_array(Y, "Y")
     _check_rows(Y, len(graph.index), "X")
     if graph.k is None:
-        raise ValueError("neighbors_kept compares the K nearest: give X, not a radius graph.")
+        raise Refusal("neighbors_kept compares the K nearest: give X, not a radius graph.")
     Y = centred_and_scaled(Y[first_rows(graph.index)])
     # Points that Y piles up are in no order: shake them apart, so that they score by chance.
     Y = Y + 1e-12 * np.random.default_rng(271828).random(Y.shape)
@@ -56,9 +58,9 @@ def residual_variance(result: IsomapResult) -> Array:
     distances from 250 of them to all.
     """
     if not isinstance(result, IsomapResult):
-        raise ValueError("residual_variance needs the result of isomap or landmark_isomap.")
+        raise Refusal("residual_variance needs the result of isomap or landmark_isomap.")
     unit, count = unit_of(result.D[0]), result.D.shape[1]
-    columns = np.sort(np.random.default_rng(0).permutation(count)[:250])
+    columns = np.sort(np.random.default_rng(0).permutation(count)[:SOURCES])
     sources = columns if result.landmarks is None else result.landmarks[columns]
     others = sources != np.arange(len(result.D))[:, None]
     geodesic = result.D[:, columns][others] / unit
@@ -93,4 +95,4 @@ def short_circuits(graph: Graph, truth: ArrayLike) -> Array:
 
 def _check_rows(Y: Array, expected: int, other: str) -> None:
     if len(Y) != expected:
-        raise ValueError(f"Got {len(Y)} rows, but {other} has {expected}. They must match.")
+        raise Refusal(f"Got {len(Y)} rows, but {other} has {expected}. They must match.")

@@ -7,18 +7,21 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..checks import Array
-from ..diagnostics import choose_k, dimension
-from ..diagnostics.scores import residual_variance
-from ..graph import knn_graph
-from ..methods.isomap import landmark_isomap
+from ..diagnostics import choose_d, choose_k, dimension
+from ..graph import Graph
+from ..metrics import Metric
 from .style import BLUE, INK, MUTED, ORANGE, RED, new_figure
 
 
-def k_evidence(X: ArrayLike) -> Figure:
+def k_evidence(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> Figure:
     """Pieces, suspect edges and Isomap's scores against K, with `suggest_k` marked."""
-    found = choose_k.k_evidence(X)
-    doubt = ", but no K makes a flat sheet" * bool(np.nanmin(found.residual) > choose_k.NOT_FLAT)
-    figure, (pieces, suspects, scores) = _three_panels(f"Suggested K = {found.suggestion}{doubt}")
+    found = choose_k.k_evidence(X, metric=metric)
+    title = f"Suggested K = {found.suggestion}"
+    if found.suggested_pieces > 1:
+        title += f", which leaves {found.suggested_pieces} pieces to embed one by one"
+    elif np.nanmin(found.residual) > choose_k.NOT_FLAT:
+        title += ", but no K makes a flat sheet"
+    figure, (pieces, suspects, scores) = _three_panels(title)
     _curve(pieces, found.k, found.pieces, BLUE, "Pieces", "K")
     _curve(suspects, found.k, found.suspect_edges, RED, "Suspect edges", "K")
     _curve(scores, found.k, found.score, BLUE, "Isomap's picture", "K")
@@ -44,12 +47,20 @@ def k_evidence(X: ArrayLike) -> Figure:
 def dimension_evidence(X: ArrayLike, k: int | None = None) -> Figure:
     """Three views of the dimension: the estimate against scale, local PCA, and Isomap's residual.
 
-    Isomap runs at k, or else at `suggest_k`, on the largest piece of the graph.
+    Isomap runs as in `suggest_d`: on the largest piece of the curvature graph, at k if given.
     """
     found = dimension.dimension_evidence(X)
-    figure, (scale, local, isomap) = _three_panels(f"Estimated dimension = {found.dimension:.1f}")
+    title = f"Estimated dimension = {found.dimension:.1f}"
+    if found.range:
+        title = "Estimated dimension: from {:.1f} to {:.1f}, with no plateau".format(*found.range)
+    if found.bursts:
+        title += f", from the means of {found.bursts:,} bursts"
+    figure, (scale, local, isomap) = _three_panels(title)
     _curve(scale, found.k, found.estimates, BLUE, "Maximum likelihood", "scale, in neighbours")
-    scale.axhline(found.dimension, color=ORANGE, lw=3, zorder=1)
+    if found.range:
+        scale.axhspan(*found.range, color=ORANGE, alpha=0.2, lw=0)
+    else:
+        scale.axhline(found.dimension, color=ORANGE, lw=3, zorder=1)
     scale.plot(found.level_k, found.dimension, "o", color=ORANGE, ms=13)
     scale.set_xscale("log", base=2)
     scale.set_xticks(found.k, map(str, found.k))
@@ -60,16 +71,17 @@ def dimension_evidence(X: ArrayLike, k: int | None = None) -> Figure:
     shares = found.spectrum[:most]
     local.bar(np.arange(len(shares)) + 1, shares, color=BLUE)
     _name(local, "Local PCA: share of variance", "direction")
+    local.axvline(max(1, round(found.dimension)), color=ORANGE, lw=3, zorder=0)
 
-    graph = knn_graph(X, choose_k.suggest_k(X) if k is None else k)
-    piece = graph.subgraph(choose_k.largest_piece(graph))
-    residuals = residual_variance(landmark_isomap(piece, d=min(most, len(piece) - 1)))
+    graph = choose_d.graph_to_judge(X, k)
+    residuals = choose_d.residual_curve(graph, choose_d.MOST_AXES)
+    d = choose_d.elbow(residuals)
     where = f"d, at {graph.rule}" + (", largest piece" if graph.n_pieces > 1 else "")
     ds = np.arange(len(residuals)) + 1
     _curve(isomap, ds, residuals, BLUE, "Isomap: residual variance", where)
     isomap.set_ylim(0, 1.1 * max(residuals.max(), 1e-3))
-    for axes in local, isomap:
-        axes.axvline(max(1, round(found.dimension)), color=ORANGE, lw=3, zorder=0)
+    isomap.legend([isomap.axvline(d, color=ORANGE, lw=3, zorder=0)], [f"elbow: d = {d}"],
+                  fontsize=12, loc="upper right", edgecolor="none", framealpha=1)
     return figure
 
 

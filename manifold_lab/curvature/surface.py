@@ -11,13 +11,15 @@ import numpy as np
 
 from ..checks import Array
 from ..graph import Graph
-from ..numerics.batches import centred_and_scaled, principal_coordinates
+from ..numerics.batches import centred_and_scaled, equal_rows, principal_coordinates, unit_of
+from ..numerics.neighbors import search
 from .nearby import narrowed, radii_of, spread_sample
 
 NEAR, WIDE = 12, 20  # the neighbours that give a point its plane, and the surface its dimension
-FEW = 6              # those that give it its plane where NEAR would reach the next layer
+FEW = 7              # those that give it its plane where NEAR would reach the next layer
 CROWDED = 0.25       # the share of WIDE patches that must hold a second layer, for FEW to be tried
 SPREAD = 0.2         # a direction counts if it has this share of the variance of the first
+PROBES = 500         # the patches that measure the dimension and the roughness
 AXES = 32            # planes are fitted in this many leading directions of wider data
 STEEP = 0.45         # the sine of 27°: an edge that rises more steeply than this leaves the plane
 SAME_LAYER = 0.6     # a neighbour higher than this share of the patch's radius is in another layer
@@ -58,15 +60,17 @@ def fit_surface(near: Graph, dimension: int | None = None) -> Surface:
     """Find the surface under the points. Its dimension is estimated unless given."""
     origin, basis = near.points.mean(axis=0), leading_axes(near.points, max(AXES, dimension or 0))
     near = replace(near, points=(near.points - origin) @ basis)
-    spans = spanned_directions(near.at(WIDE))
+    probes = spread_sample(centred_and_scaled(near.points), PROBES)
+    spans = spanned_directions(near.points, probes)
 
     def fit(near: Graph, dimension: int) -> Surface:
         planes, places = fit_planes(near, dimension), near.points
-        roughness, limit = measure_roughness(near, planes)
+        roughness, limit = measure_roughness(near, planes, probes)
         if roughness < CARE * limit:
             first = smooth_planes(near, planes)  # other layers may tilt these
             planes = smooth_planes(near, fit_planes(near, dimension, first))
-            places, (roughness, limit) = settle(near, planes), measure_roughness(near, planes)
+            places = settle(near, planes)
+            roughness, limit = measure_roughness(near, planes, probes)
         return Surface(origin, basis, planes, places, radii_of(near), roughness, roughness <= limit)
 
     # A sparse sheet looks solid, as its patches hold several layers. Smaller patches tell.
@@ -87,11 +91,13 @@ def leading_axes(points: Array, count: int) -> Array:
     return basis
 
 
-def spanned_directions(near: Graph) -> Array:
-    """For each patch, the number of directions in which it is spread out."""
+def spanned_directions(points: Array, probes: Array) -> Array:
+    """For each probe, the number of directions in which its WIDE nearest are spread out."""
+    found = search(points, points[probes], k=min(WIDE + 1, len(points)))
     counts = []
-    for _, _, offsets in near.patches():
-        spread, _ = principal_coordinates(offsets - offsets.mean(axis=1, keepdims=True), 0)
+    for _, places in equal_rows(found, points.shape[1]):
+        patches = points[found.indices[places]] / unit_of(points)
+        spread, _ = principal_coordinates(patches - patches.mean(axis=1, keepdims=True), 0)
         counts.append((spread > SPREAD * spread[:, :1]).sum(axis=1))
     return np.concatenate(counts)
 
@@ -124,16 +130,17 @@ def smooth_planes(near: Graph, planes: Array) -> Array:
     return smooth
 
 
-def measure_roughness(near: Graph, planes: Array) -> tuple[float, float]:
-    """The median slope of the edges, and the most at which these planes could judge them.
+def measure_roughness(near: Graph, planes: Array, probes: Array) -> tuple[float, float]:
+    """The median slope of the probes' edges, and the most at which planes could judge edges.
 
     Noise makes the shorter edges steep, and planes see past it. Wrinkles do so to the longer ones.
     The points may be a projection: what an edge has lost by that is off the plane too.
     """
     found = []
-    for i, j, offsets in near.patches():
-        lengths = near.lengths.data[near.lengths.indptr[i, None] + np.arange(j.shape[1])]
-        sizes = lengths / lengths.max(axis=1, keepdims=True)
+    for rows, places in equal_rows(lengths := near.lengths[probes], planes[0].size):
+        i, j = probes[rows], lengths.indices[places]
+        radii = lengths.data[places].max(axis=1, keepdims=True)
+        sizes, offsets = lengths.data[places] / radii, near.offsets(i, j) / radii[..., None]
         level = (1 - slope(offsets, planes, i, j) ** 2) * (norm(offsets) / sizes) ** 2  # cos²
         found.append([sizes.ravel(), np.sqrt(np.maximum(1 - level, 0)).ravel()])
     sizes, slopes = np.hstack(found)

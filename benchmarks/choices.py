@@ -1,6 +1,5 @@
-"""How often are K, d and the axes chosen well? Run `python -m benchmarks.choices [first seed]`."""
+"""How often are K, d and the axes chosen well? python -m benchmarks.choices [TABLE ...]"""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -8,8 +7,10 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import manifold_lab as ml
+from benchmarks.curvature import header, print_tables, row, windows
 from manifold_lab.checks import Array
 
+FIRST_SEED = 2000  # the constants were chosen on other seeds
 CURVES: dict[str, Callable[[Array], Array]] = {  # cross-sections in the complex plane, u in [0, 1]
     "roll": lambda u: (t := 1.5 * np.pi * (1 + 2 * u)) * np.exp(1j * t),
     "long roll": lambda u: (t := np.pi * (1.5 + 4.5 * u)) * np.exp(1j * t),
@@ -51,10 +52,9 @@ def unrolls(X: Array, truth: Array, k: int) -> bool:
     return error(ml.isomap(graph).Y) < 0.05
 
 
-def choosing_k(seeds: range) -> None:
+def k(trials: int) -> None:
     """Of the samples that some K unrolls, count those that the suggestion and K = 12 unroll."""
-    print("| Sheet | Sites | Copies | Noise | Suggested K | Any K unrolls | Suggested | K = 12 |")
-    print("|---" * 8 + "|")
+    header("Sheet", "Sites", "Copies", "Noise", "Suggested K", "Any K", "Suggested", "K = 12")
     totals = np.zeros(3, dtype=int)
     for shape, sites, noise, width, (low, high) in [
         ("roll", 400, 0, 21, (1, 1)), ("roll", 600, 0, 21, (1, 1)), ("roll", 1000, 0, 21, (1, 1)),
@@ -62,10 +62,9 @@ def choosing_k(seeds: range) -> None:
         ("long roll", 1500, 0.1, 40, (1, 1)), ("S", 300, 0.2, 21, (1, 1)),
         ("pleats", 1000, 0.1, 21, (1, 1)), ("open tube", 300, 0.2, 21, (1, 1)),
         ("roll", 600, 0.02, 21, (5, 5)), ("arch", 120, 0.3, 30, (5, 20)),
-        ("arch", 50, 0.02, 30, (40, 40)),
     ]:
         counts, suggested = np.zeros(3, dtype=int), []
-        for seed in seeds if high == 1 else seeds[:10]:
+        for seed in range(FIRST_SEED, FIRST_SEED + trials):
             X, truth = sheet(shape, sites, noise, width, (low, high), seed=seed)
             suggested.append(ml.suggest_k(X))
             works, burst = unrolls(X, truth, suggested[-1]), (low + high) // 2
@@ -73,13 +72,13 @@ def choosing_k(seeds: range) -> None:
             possible = works or any(unrolls(X, truth, k) for k in others)
             counts += possible, works, unrolls(X, truth, 12)
         copies = low if low == high else f"{low} to {high}"
-        _row(f"{shape}, {width} wide", sites, copies, noise, _span(suggested, 0), *counts)
+        row(f"{shape}, {width} wide", sites, copies, noise, _span(suggested, 0), *counts)
         totals += counts
-    _row("All", "", "", "", "", *totals)
+    row("All", "", "", "", "", *totals)
 
 
-def finding_d(seeds: range) -> None:
-    """Count the estimates that round to the true dimension."""
+def dimension(trials: int) -> None:
+    """Count the estimates that round to the dimension, and the suggestions of the axes needed."""
     def roll(noise: float, extra: int = 0, *, seed: int) -> Array:
         X = np.pad(ml.swiss_roll(2000, seed=seed).X, [(0, 0), (0, extra)])
         return X + np.random.default_rng([seed, 1]).normal(0, noise, X.shape)
@@ -90,49 +89,47 @@ def finding_d(seeds: range) -> None:
     def cube(d: int, *, seed: int) -> Array:
         return np.random.default_rng(seed).random((2000, d))
 
-    cases: list[tuple[str, int, Callable[..., Array]]] = [
-        *[("Flat torus in 20 dimensions", d, partial(torus, d)) for d in range(1, 7)],
-        ("Roll, noise 0.25", 2, partial(roll, 0.25)),
-        ("Roll, noise 0.5", 2, partial(roll, 0.5)),
-        ("Roll, noise 0.25 in 20 dimensions", 2, partial(roll, 0.25, 17)),
-        ("Roll, 1 to 5 exact copies", 2, partial(copied, 700, 0, (1, 5))),
-        ("Roll, bursts of 20", 2, partial(copied, 100, 0.02, (20, 20))),
-        *[("Cube", d, partial(cube, d)) for d in (3, 5)],
+    def pictures(turn: float, *, seed: int) -> Array:
+        return windows("china", 2, (300, 200) if turn else (140, 160), 1000, seed, turn).X
+
+    cases: list[tuple[str, int, int, Callable[..., Array]]] = [
+        *[("Flat torus in 20 dimensions", d, 2 * d, partial(torus, d)) for d in (1, 2, 3, 5)],
+        ("Roll, noise 0.5", 2, 2, partial(roll, 0.5)),
+        ("Roll, noise 0.25 in 20 dimensions", 2, 2, partial(roll, 0.25, 17)),
+        ("Roll, 400 bursts of 5", 2, 2, partial(copied, 400, 0.02, (5, 5))),
+        ("Roll, 100 bursts of 20", 2, 2, partial(copied, 100, 0.02, (20, 20))),
+        *[("Cube", d, d, partial(cube, d)) for d in (3, 5)],
+        ("Windows on a photograph", 2, 2, partial(pictures, 0)),
+        ("The same, also turning", 3, 3, partial(pictures, 1.5)),
     ]
-    print("| Data, about 2,000 points | d | Estimates | Right |\n" + "|---" * 4 + "|")
-    for name, d, make in cases:
-        estimates = np.array([ml.estimate_dimension(make(seed=seed)) for seed in seeds])
-        _row(name, d, _span(list(estimates), 2), (estimates.round() == d).sum())
+    header("Data", "Dimension", "Estimates", "Right", "Axes needed", "`suggest_d`", "Right")
+    for name, d, needed, make in cases:
+        samples = [make(seed=FIRST_SEED + trial) for trial in range(trials)]
+        estimates, ds = (list(map(f, samples)) for f in (ml.estimate_dimension, ml.suggest_d))
+        right = np.sum(np.round(estimates) == d)
+        row(name, d, _span(estimates, 2), right, needed, _span(ds, 0), ds.count(needed))
 
 
-def choosing_axes(seeds: range) -> None:
+def axes(trials: int) -> None:
     """Mean rank correlation of eigenmaps' axes with the length and the width of a sheet."""
-    print("| Sheet | Length | Width: second axis | Chosen axis | Best of ten |")
-    print("|---" * 5 + "|")
+    header("Sheet", "Length", "Width: second axis", "Chosen axis", "Best of ten")
     for shape, n, width in [
         ("roll", 1000, 21), ("roll", 2000, 21), ("roll", 1000, 12), ("S", 1000, 8),
         ("open tube", 1000, 15),
     ]:
         rows = []
-        for seed in seeds:
+        for seed in range(FIRST_SEED, FIRST_SEED + trials):
             X, truth = sheet(shape, n, 0, width, seed=seed)
             Y = ml.laplacian_eigenmaps(X, k=ml.suggest_k(X), d=10).Y
             along, across = np.abs(spearmanr(truth, Y)[0][:2, 2:])
             first, second = ml.independent_axes(Y)
             rows.append([along[first], across[1], across[second], across.max()])
-        _row(f"{shape}, {width} wide, {n:,} points", *(f"{r:.2f}" for r in np.mean(rows, axis=0)))
+        row(f"{shape}, {width} wide, {n:,} points", *(f"{r:.2f}" for r in np.mean(rows, axis=0)))
 
 
 def _span(values: list, decimals: int) -> str:
-    return f"{min(values):.{decimals}f} to {max(values):.{decimals}f}"
-
-
-def _row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    return " to ".join(dict.fromkeys(f"{end(values):.{decimals}f}" for end in (min, max)))
 
 
 if __name__ == "__main__":
-    start = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-    for table in choosing_k, finding_d, choosing_axes:
-        print(f"\n{table.__name__}: 20 samples a row (10 where K is chosen for bursts)\n")
-        table(range(start, start + 20))
+    print_tables([k, dimension, axes], trials=10)

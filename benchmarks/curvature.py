@@ -2,14 +2,15 @@
 
 import argparse
 import time
+import timeit
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
 import numpy as np
-from sklearn.manifold import trustworthiness
+from scipy.ndimage import gaussian_filter, map_coordinates
+from sklearn.datasets import load_sample_image
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -18,6 +19,8 @@ from manifold_lab.checks import Array
 
 FIRST_SEED = 1000  # the constants were chosen on seeds below 50, and on other folds and spirals
 SIZES = (800, 1000, 1200)
+KS = (8, 12, 16, 24, 48)
+SMALL_KS = (5, 6, 7, 8, 10, 12)  # the best plain K is sought among these too
 Sheet = Callable[[int, float, int], ml.Dataset]
 
 
@@ -49,141 +52,148 @@ SHEETS: dict[str, Sheet] = {
 }
 
 
-def graphs(X: Array, ks: Sequence[int]) -> Iterator[tuple[int, tuple[ml.Graph, ml.Graph]]]:
+def windows(
+    photograph: str, blur: float, corner: Sequence[float], n: int, seed: int, turn: float = 0.0
+) -> ml.Dataset:
+    """Windows on a region of 100 × 60 pixels; or of 30 × 20, if they also turn by up to `turn`."""
+    image = gaussian_filter(load_sample_image(f"{photograph}.jpg").mean(axis=2), blur)
+    truth = np.random.default_rng(seed).random((n, 3)) * ([30, 20, turn] if turn else [100, 60, 0])
+    x, y, angle = truth.T[..., None]
+    side = 2 * np.arange(20) - 19
+    z = (side + 1j * side[:, None]).ravel() * np.exp(1j * angle) + x + 1j * y
+    X = map_coordinates(image, [z.imag + corner[1], z.real + corner[0]], order=1)
+    return ml.Dataset(X, truth[:, 0], truth if turn else truth[:, :2], "Windows")
+
+
+def graphs(X: Array, ks: Sequence[int]) -> Iterator[tuple[ml.Graph, ml.Graph]]:
     """The plain and the corrected graph at each K."""
     corrected = None
     for k in ks:
         plain = ml.knn_graph(X, k)
         corrected = ml.curvature_graph(plain, like=corrected)
-        yield k, (plain, corrected)
+        yield plain, corrected
 
 
 def error(method: Callable[..., ml.Embedding], graph: ml.Graph, truth: Array) -> float:
     """The worst true coordinate's unexplained variance. A refusal counts as 1."""
     fit = "similarity" if method is ml.isomap else "affine"
     try:
-        return ml.truth_error(method(graph).Y, truth, fit)
+        return ml.truth_error(method(graph, d=truth.shape[1]).Y, truth, fit)
     except ml.NeighborhoodError:
         return 1.0
 
 
-def show(title: str, ks: Sequence[int], rows: dict[str, list[str]]) -> None:
-    """Print a Markdown table with a column for each K."""
-    print(f"\n{title}\n\n| | " + " | ".join(f"K = {k}" for k in ks) + " |")
-    print("|---" * (len(ks) + 1) + "|")
-    for name, cells in rows.items():
-        print(f"| {name} | " + " | ".join(cells) + " |", flush=True)
+def errors(method: Callable[..., ml.Embedding], data: ml.Dataset) -> tuple[Array, Array]:
+    """The errors (K, 2) of both graphs at KS, and those of the plain one at SMALL_KS."""
+    both = [[error(method, g, data.truth) for g in pair] for pair in graphs(data.X, KS)]
+    small = [error(method, ml.knn_graph(data.X, k), data.truth) for k in SMALL_KS]
+    return np.array(both), np.array(small)
 
 
-def pair(values: Sequence[float] | Array, digits: int = 3) -> str:
-    """A figure without the correction, and with it."""
-    return " → ".join(f"{value:.{digits}f}" for value in values)
+def row(*cells: object) -> None:
+    """Print a row of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def unrolling(trials: int) -> None:
-    """How often each method unrolls each sheet."""
-    for method, noises, ks in [
-        (ml.isomap, (0, 0.25, 0.5), (8, 12, 16, 24, 48)),
-        (ml.ltsa, (0, 0.1), (12, 24, 48)),
-        (ml.modified_lle, (0,), (12, 24, 48)),
+def header(*cells: str) -> None:
+    """Start a Markdown table."""
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def arrows(pairs: Array, digits: int) -> list[str]:
+    """Each figure without the correction, and with it."""
+    return [" → ".join(f"{value:.{digits}f}" for value in pair) for pair in pairs]
+
+
+def sheets(trials: int) -> None:
+    """Samples unrolled, of `trials` for each of three sheets."""
+    header("Method", "Noise", "Best plain K", *(f"K = {k}" for k in KS))
+    for method, noise in [
+        (ml.isomap, 0), (ml.isomap, 0.25), (ml.isomap, 0.5), (ml.lle, 0), (ml.ltsa, 0.1),
+        (ml.modified_lle, 0),
     ]:
-        rows, total = {}, np.zeros(2, dtype=int)
-        for (name, sheet), noise in product(SHEETS.items(), noises):
-            wins = np.zeros((len(ks), 2), dtype=int)
-            for trial in range(trials):
-                data = sheet(SIZES[trial % 3], noise, FIRST_SEED + trial)
-                wins += [
-                    [error(method, graph, data.truth) < 0.05 for graph in both]
-                    for _, both in graphs(data.X, ks)
-                ]
-            rows[f"{name}, noise {noise}"] = [pair(cell, 0) for cell in wins]
-            total += wins.sum(axis=0)
-        overall = f"{pair(total, 0)} of {trials * len(rows) * len(ks)}"
-        show(f"{method.__name__}: unrolled of {trials}; in all {overall}", ks, rows)
+        found = [
+            errors(method, sheet(SIZES[trial % 3], noise, FIRST_SEED + trial))
+            for sheet, trial in product(SHEETS.values(), range(trials))
+        ]
+        both, small = (np.sum(np.less(part, 0.05), axis=0) for part in zip(*found, strict=True))
+        best = f"{small.max()} at K = {SMALL_KS[small.argmax()]}"
+        row(f"`{method.__name__}`", noise, best, *arrows(both, 0))
 
 
-def roll(trials: int) -> None:
-    """Plain LLE and eigenmaps against K."""
-    ks, scores = (8, 12, 24, 48), defaultdict(list)
-    for trial in range(trials):
-        data = ml.swiss_roll(1000, seed=FIRST_SEED + trial)
-        for k, both in graphs(data.X, ks):
-            scores["LLE", k].append([error(ml.lle, graph, data.truth) for graph in both])
-            gentle = partial(ml.lle, reg=1e-6)
-            scores["LLE, reg = 1e-6", k].append([error(gentle, g, data.truth) for g in both])
-            scores["Eigenmaps, long side only", k].append(
-                [error(ml.laplacian_eigenmaps, graph, data.truth[:, :1]) for graph in both]
-            )
-    rows = {name: [pair(np.median(scores[name, k], axis=0)) for k in ks] for name, _ in scores}
-    show(f"Roll: median unexplained variance over {trials} samples", ks, rows)
+def pictures(trials: int) -> None:
+    """Isomap's median error after an affine map, on 2 × `trials` samples a row."""
+    rng, seeds = np.random.default_rng(FIRST_SEED), range(FIRST_SEED, FIRST_SEED + 2 * trials)
 
+    def anywhere(photograph: str, turn: float, seed: int) -> ml.Dataset:
+        blur, corner = rng.uniform(1.5, 4), rng.uniform([70, 70], [460, 290])
+        return windows(photograph, blur, corner, int(rng.integers(700, 1400)), seed, turn)
 
-def sphere(trials: int) -> None:
-    """Trustworthiness and curvature on the punctured sphere, whose grid is the same every time."""
-    ks, X, rows = (8, 12, 24, 48), ml.punctured_sphere(1000).X, defaultdict(list)
-    for _, both in graphs(X, ks):
-        for method in ml.isomap, ml.lle, ml.laplacian_eigenmaps, ml.ltsa:
-            scores = [trustworthiness(X, method(graph).Y, n_neighbors=12) for graph in both]
-            rows[method.__name__].append(pair(scores))
-    show("Punctured sphere: trustworthiness at 12 neighbours", ks, rows)
-    rows = defaultdict(list)
-    for (name, points), k in product([("unit sphere", X), ("roll", ml.swiss_roll().X)], ks):
-        rows[name].append(f"{np.median(ml.curvature_graph(points, k).curvature):.4f}")
-    show("Median Gaussian curvature", ks, rows)
+    header("Pictures", "Best plain K", *(f"K = {k}" for k in KS), "Within 2 ×", "Worst loss")
+    for name, make in {
+        "`moving_window`": partial(ml.moving_window, 1000, 0),
+        "Temple, anywhere": partial(anywhere, "china", 0),
+        "Flower, anywhere": partial(anywhere, "flower", 0),
+        "Temple, also turning": partial(anywhere, "china", 1.5),
+    }.items():
+        found = [errors(partial(ml.isomap), make(seed)) for seed in seeds]  # so the fit is affine
+        both, small = map(np.array, zip(*found, strict=True))
+        best = np.minimum(both[..., 0].min(axis=1), small.min(axis=1))
+        plain, corrected = both[:, : KS.index(24) + 1].T
+        within = f"{np.sum(corrected.max(axis=0) <= 2 * best)} of {len(seeds)}"
+        loss = f"{np.max(corrected - plain):.2f}"
+        row(name, f"{np.median(best):.2f}", *arrows(np.median(both, axis=0), 2), within, loss)
 
 
 def usps(trials: int) -> None:
-    """Accuracy of a classifier on the embedded digits."""
+    """Accuracy on the embedded digits: d = 10, a 5-neighbour classifier, 10 folds."""
     try:
         data = ml.usps()
     except ml.DataUnavailable as reason:
-        print(f"\nUSPS is skipped. {reason}")
+        print(f"Skipped. {reason}")
         return
-    ks, rows = (5, 11, 25), defaultdict(list)
-    for _, both in graphs(data.X, ks):
-        rows["neighbours a point"].append(pair([g.lengths.nnz / len(g) for g in both], 1))
-        for method in ml.lle, ml.laplacian_eigenmaps:
-            folded = [
-                cross_val_score(KNeighborsClassifier(5), method(graph, d=10).Y, data.color, cv=10)
-                for graph in both
-            ]
-            rows[method.__name__].append(pair(np.mean(folded, axis=1)))
-    show("USPS: accuracy at d = 10, 5 neighbours, 10 folds", ks, rows)
+    ks = (5, 11, 25)
+    header("", *(f"K = {k}" for k in ks))
+    pairs = list(graphs(data.X, ks))
+    score = partial(cross_val_score, KNeighborsClassifier(5), y=data.color, cv=10)
+    for method in ml.lle, ml.laplacian_eigenmaps:
+        found = [[score(method(graph, d=10).Y).mean() for graph in pair] for pair in pairs]
+        row(f"`{method.__name__}`", *arrows(np.array(found), 3))
 
 
 def speed(trials: int) -> None:
-    """The processor time of each step."""
-    ks, rows = (12, 48), defaultdict(list)
-    for data, k in product([ml.swiss_roll(1000), ml.moving_disk(1000)], ks):
-        like = ml.curvature_graph(data.X)
-        for name, step in {
-            "plain graph": partial(ml.knn_graph, data.X, k),
-            "curvature graph": partial(ml.curvature_graph, data.X, k),
-            "curvature graph, like=": partial(ml.curvature_graph, data.X, k, like=like),
-        }.items():
-            times = []
-            for _ in range(trials):
-                start = time.process_time()
-                step()
-                times.append(time.process_time() - start)
-            rows[f"{data.name}: {name}"].append(f"{1000 * min(times):.0f}")
-    show(f"Processor time in ms, N = 1,000, best of {trials}", ks, rows)
+    """The least processor time of `trials`, in ms, at K = 12."""
+    rng = np.random.default_rng(FIRST_SEED)
+    noise, turn = rng.normal(size=(2000, 1000)), np.linalg.qr(rng.normal(size=(1000, 3)))[0]
+    header("Data", "Plain graph", "Curvature graph", "With `like=`")
+    for name, X in {
+        "Roll, 1,000 × 3": ml.swiss_roll().X,
+        "`moving_window`, 1,000 × 400": ml.moving_window().X,
+        "Noisy roll, 2,000 × 1,000": ml.swiss_roll(2000).X @ turn.T + 0.01 * noise,
+        "Noise, 2,000 × 1,000": noise,
+    }.items():
+        again = partial(ml.curvature_graph, like=ml.curvature_graph(X))
+        steps = ml.knn_graph, ml.curvature_graph, again
+        timers = [timeit.Timer(partial(step, X), timer=time.process_time) for step in steps]
+        row(name, *(f"{1000 * min(timer.repeat(trials, 1)):.0f}" for timer in timers))
 
 
-def main() -> None:
-    """Print the tables that are asked for, or all."""
-    tables = {table.__name__: table for table in (unrolling, roll, sphere, usps, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
+def print_tables(printers: list[Callable[[int], None]], trials: int) -> None:
+    """Print the tables that the command line asks for, or all."""
+    tables = {table.__name__: table for table in printers}
+    parser = argparse.ArgumentParser(description="Print the tables of the docs.")
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(tables))
-    parser.add_argument("--trials", type=int, default=6, help="samples for each cell")
+    parser.add_argument("--trials", type=int, default=trials, help="samples of each kind")
     arguments = parser.parse_args()
     if arguments.trials < 1 or set(arguments.tables) - set(tables):
         parser.error(f"choose tables from {', '.join(tables)}, and at least 1 trial")
     warnings.simplefilter("ignore", ml.EmbeddingWarning)
-    print("Each cell: plain graph → curvature-aware graph.")
+    print(f"trials = {arguments.trials}. An arrow reads: plain graph → curvature graph.")
     for name in arguments.tables or tables:
+        print(f"\n{tables[name].__doc__}\n")
         tables[name](arguments.trials)
 
 
 if __name__ == "__main__":
-    main()
+    print_tables([sheets, pictures, usps, speed], trials=4)

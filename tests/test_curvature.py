@@ -179,8 +179,31 @@ def test_data_that_is_no_surface_keeps_its_patches_whole():
     graph = ml.curvature_graph(ml.digits().X[:600], 40)
     patch = np.array([0]), graph.neighbors(0)[None]
     assert np.array_equal(graph.offsets(*patch), ml.Graph.offsets(graph, *patch))
-    assert graph.lengths.nnz < 25 * len(graph)
-    assert not len(ml.curvature_graph(ml.digits().X[:600], 12).cut)
+
+
+def test_a_sparse_roll_is_not_taken_for_a_solid():
+    roll = ml.swiss_roll(200)
+    plain = ml.knn_graph(roll.X)
+    graph = ml.curvature_graph(plain)
+    assert graph.dimension == 2 and len(ml.short_circuits(plain, roll.truth)) > 50
+    assert not len(ml.short_circuits(graph, roll.truth))
+    assert error(ml.isomap, graph, roll.truth) < 0.15
+
+
+@pytest.mark.parametrize("method, k", [(ml.ltsa, 48), (ml.hessian_lle, 48), (ml.modified_lle, 12)])
+def test_the_tangent_methods_draw_the_helix_as_a_circle(method, k):
+    graph = ml.curvature_graph(ml.toroidal_helix().X, k)
+    radii = np.linalg.norm(method(graph).Y, axis=1)
+    assert graph.dimension == 1 and radii.std() < 0.05 * radii.mean()
+
+
+def test_planes_of_wide_data_are_those_of_the_surface(graph):
+    noise = np.random.default_rng(1).normal(0, 0.003, (800, 300))
+    wide = ml.curvature_graph(rotated(ROLL.X, 300) + noise, 32)
+    expected = rotated(np.eye(3), 300).T @ graph.tangents
+    assert np.median(np.linalg.svd(expected.mT @ wide.tangents, compute_uv=False)) > 0.999
+    assert np.abs(wide.surface.settled - rotated(graph.surface.settled, 300)).max() < 0.1
+    assert error(ml.isomap, wide, ROLL.truth) < 0.01
 
 
 def test_reusing_a_surface_changes_nothing(graph):

@@ -13,7 +13,7 @@ from .scores import residual_variance
 
 MOST_AXES = 10  # data that needs more has no picture worth the name
 ELBOW = 0.08    # the share of the residual's whole fall that the chosen axes may leave
-EXACT = 1e-4    # a residual this small is the zigzag of the paths, which no axis mends
+EXACT = 5e-4    # a fall this small is the zigzag of the paths, or the width of a noisy curve
 
 
 def suggest_d(X: ArrayLike | Graph, k: int | None = None, *, metric: Metric = "euclidean") -> int:
@@ -24,7 +24,7 @@ def suggest_d(X: ArrayLike | Graph, k: int | None = None, *, metric: Metric = "e
 
     Tenenbaum, de Silva and Langford (2000), Science 290, 2319-2323.
     """
-    return elbow(residual_curve(graph_to_judge(X, k, metric), MOST_AXES))
+    return elbow(residual_curve(graph_to_judge(X, k, metric)))
 
 
 def graph_to_judge(X: ArrayLike | Graph, k: int | None, metric: Metric = "euclidean") -> Graph:
@@ -35,10 +35,11 @@ def graph_to_judge(X: ArrayLike | Graph, k: int | None, metric: Metric = "euclid
     return choose_graph(X, k, curvature=True, metric=metric)
 
 
-def residual_curve(graph: Graph, most: int) -> Array:
-    """Isomap's residual variance with 1, 2, … `most` axes, on the largest piece of the graph."""
+def residual_curve(graph: Graph) -> Array:
+    """Isomap's residual variance on the largest piece, with 1, 2, … axes: up to m, or MOST_AXES."""
     piece = graph.subgraph(largest_piece(graph))
-    return residual_variance(landmark_isomap(piece, d=min(most, len(piece) - 1)))
+    most = min(MOST_AXES, len(piece) - 1, piece.points.shape[1])
+    return residual_variance(landmark_isomap(piece, d=most))
 
 
 def elbow(residuals: Array) -> int:

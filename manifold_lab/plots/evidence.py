@@ -74,7 +74,7 @@ def dimension_evidence(X: ArrayLike, k: int | None = None) -> Figure:
     local.axvline(max(1, round(found.dimension)), color=ORANGE, lw=3, zorder=0)
 
     graph = choose_d.graph_to_judge(X, k)
-    residuals = choose_d.residual_curve(graph, choose_d.MOST_AXES)
+    residuals = choose_d.residual_curve(graph)
     d = choose_d.elbow(residuals)
     where = f"d, at {graph.rule}" + (", largest piece" if graph.n_pieces > 1 else "")
     ds = np.arange(len(residuals)) + 1

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from scipy.io import loadmat
+from scipy.spatial.distance import pdist
 
 import manifold_lab as ml
 from benchmarks.choices import sheet, unrolls
@@ -52,6 +54,48 @@ def test_far_clumps_get_the_k_that_suits_the_largest():
     found = ml.k_evidence(np.vstack([X, ml.s_curve(300).X + 60]))
     assert found.pieces.min() == 2
     assert found.suggestion == ml.suggest_k(X)
+
+
+@pytest.mark.parametrize("count, size, gap", [(20, 72, 0.7), (4, 40, 1.2)])
+def test_separate_loops_are_left_whole_and_apart(count, size, gap):
+    turn = np.linspace(0, 2 * np.pi, size, endpoint=False)
+    loop = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(size)])
+    X = np.vstack([loop + [0, 0, gap * i] for i in range(count)])
+    with pytest.warns(ml.EmbeddingWarning, match=f"in {count} pieces.*embed_pieces"):
+        k = ml.suggest_k(X)
+    assert np.array_equal(ml.knn_graph(X, k).pieces, np.arange(count).repeat(size))
+    assert f"leaves {count} pieces" in evidence.k_evidence(X).get_suptitle()
+
+
+def test_the_objects_of_coil_20_are_left_in_pieces(data_file):
+    X = loadmat(data_file("COIL20.mat"))["X"]
+    with pytest.warns(ml.EmbeddingWarning, match="embed_pieces"):
+        pieces = ml.knn_graph(X, ml.suggest_k(X)).pieces
+    assert np.ptp(pieces.reshape(20, 72), axis=1).max() == 0
+    assert np.sum(np.bincount(pieces) == 72) >= 9
+
+
+def test_fragments_of_one_curve_are_joined():
+    t = 9 * np.random.default_rng(0).random(800)
+    X = np.column_stack([np.cos(t), np.sin(t), t / 3])
+    assert ml.knn_graph(X, 6).n_pieces > 1 and ml.knn_graph(X, ml.suggest_k(X)).n_pieces == 1
+
+
+def test_suspect_edges_appear_where_pictures_start_to_fold():
+    data = ml.moving_window()
+    found = ml.k_evidence(data)
+    good, bad = (found.suspect_edges[found.k == k] for k in (found.suggestion, 12))
+    assert ml.truth_error(ml.isomap(data, found.suggestion).Y, data.truth) < 0.1
+    assert good < 10 and bad > 50
+
+
+def test_the_suggestion_suits_the_metric():
+    X = ml.swiss_roll(500, seed=1).X
+    k, squashed = ml.suggest_k(X), X * [1, 0.01, 1]
+    assert ml.suggest_k(ml.knn_graph(distances=pdist(X), k=3)) == k
+    assert ml.suggest_k(ml.curvature_graph(X, 30)) == k
+    in_metric = ml.suggest_k(squashed, metric="seuclidean")
+    assert in_metric == ml.suggest_k(X / X.std(axis=0)) != ml.suggest_k(squashed)
 
 
 def test_data_that_is_no_sheet_gets_the_default():

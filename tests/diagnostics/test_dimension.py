@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import manifold_lab as ml
-from benchmarks.choices import torus
+from benchmarks.choices import sheet, torus
 from manifold_lab.plots import evidence
 
 
@@ -46,6 +46,31 @@ def test_grids_and_near_duplicates_have_their_dimension():
     X = ml.swiss_roll().X
     assert round(ml.estimate_dimension(np.mgrid[:30, :30].reshape(2, -1).T)) == 2
     assert round(ml.estimate_dimension(np.vstack([X, X[:300] + 1e-9]))) == 2
+
+
+@pytest.mark.parametrize("sites, copies", [(100, (20, 20)), (150, (8, 8)), (300, (2, 12))])
+def test_a_sheet_sampled_in_bursts_has_two_dimensions(sites, copies):
+    X, _ = sheet("S", sites, 0.01, copies=copies, seed=0)
+    found = ml.dimension_evidence(X)
+    assert found.dimension == pytest.approx(2, abs=0.25)
+    assert found.bursts == pytest.approx(sites, rel=0.1)
+    assert "bursts" in evidence.dimension_evidence(X, k=40).get_suptitle()
+
+
+def test_a_few_clusters_are_not_bursts():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 4)) + 100 * np.arange(10).repeat(100)[:, None]
+    assert round(ml.estimate_dimension(X)) == 4
+
+
+def test_a_curve_with_no_plateau_is_reported_as_a_range():
+    X = ml.moving_window(600).X
+    found = ml.dimension_evidence(X)
+    assert found.range == (found.estimates.min(), found.estimates.max())
+    words = "from {:.1f} to {:.1f}".format(*found.range)
+    with pytest.warns(ml.EmbeddingWarning, match=words):
+        ml.estimate_dimension(X)
+    assert words in evidence.dimension_evidence(X, k=8).get_suptitle()
 
 
 @pytest.mark.parametrize(

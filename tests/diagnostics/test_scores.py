@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import manifold_lab as ml
+from manifold_lab.diagnostics.scores import neighbors_kept_by_point
 
 
 def test_a_stretch_is_forgiven_by_an_affine_map_but_not_by_a_similarity(roll):
@@ -26,8 +27,9 @@ def test_a_collapsed_picture_explains_nothing_and_a_constant_needs_no_explaining
 
 def test_neighbours_kept_agrees_with_a_count(sheet):
     before, after = (np.argsort(cdist(Z, Z))[:, 1:8] for Z in (sheet, sheet[:, :2]))
-    count = sum(len(set(a) & set(b)) for a, b in zip(before, after, strict=True))
-    assert ml.neighbors_kept(sheet, sheet[:, :2], 7) == pytest.approx(count / 2100)
+    counts = [len(set(a) & set(b)) for a, b in zip(before, after, strict=True)]
+    assert 7 * neighbors_kept_by_point(sheet, sheet[:, :2], 7) == pytest.approx(counts)
+    assert ml.neighbors_kept(sheet, sheet[:, :2], 7) == pytest.approx(sum(counts) / 2100)
 
 
 def test_a_copy_keeps_all_neighbours_and_a_pile_keeps_them_by_chance(sheet, grid):

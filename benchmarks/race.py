@@ -96,7 +96,7 @@ def their_mds(distances: Array) -> Array:
 
 
 PEERS = {
-    "knn_graph": [Peer("scikit-learn", partial(neighbors.kneighbors_graph, n_neighbors=K), TIES)],
+    "knn_graph": [Peer("scikit-learn", partial(neighbors.kneighbors_graph, n_neighbors=K))],
     "isomap": [sklearn(partial(manifold.Isomap, n_neighbors=K)), cpp("isomap")],
     "lle": [sklearn_lle("standard"), cpp("lle", SAME)],
     "laplacian_eigenmaps": [
@@ -169,8 +169,9 @@ def race(method: str, data: str) -> tuple[float, float, bool]:
     for peer, taken, worst in zip(peers, ms[1:], np.max(gaps, axis=0), strict=True):
         log += f"; {peer.name} {number(taken)}"
         if peer.gap and (peer.gap < CLOSE or data in SHEETS):
-            log += f" (gap {worst:.0e}{'' if worst <= peer.gap else ', DISAGREES'})"
-            agree &= bool(worst <= peer.gap)
+            allowed = max(peer.gap, TIES if "Outlier" in data else 0)  # its long edges can tie
+            log += f" (gap {worst:.0e}{'' if worst <= allowed else ', DISAGREES'})"
+            agree &= bool(worst <= allowed)
     print(f"{log}; lead {number(ms[1:].min() / ms[0])} ×", file=sys.stderr, flush=True)
     return ms[0], ms[1:].min() / ms[0], agree
 
@@ -182,8 +183,8 @@ def main(words: list[str]) -> int:
         if chosen(words, method, TITLES[method], data):
             try:
                 results[TITLES[method], data] = race(method, data)
-            except ml.DataUnavailable:
-                print(f"{TITLES[method]}, {data}: the data is not here", file=sys.stderr)
+            except (ml.DataUnavailable, ml.NeighborhoodError) as error:
+                print(f"{TITLES[method]}, {data}: {error}", file=sys.stderr)
             except ValueError as error:
                 if "ARPACK" not in str(error):  # which only scikit-learn would say
                     raise

@@ -13,7 +13,7 @@ from ..checks import Array, Refusal
 Operator = Callable[[Array], Array]  # multiplies a matrix by a vector, or by each column
 RANGE = 1e-4  # an eigenvalue below this share of the largest is blurred by the largest's rounding
 TIGHT, LOOSE = 1e-10, 1e-2  # tolerances: for an answer, and for a look at what is left
-SHIFT = 1e-2  # of about the largest eigenvalue
+SHIFT = 1e-2  # added to every eigenvalue, in units of the operator's size
 SEEDED = {"rng": 0} if "rng" in signature(eigsh).parameters else {}  # older scipy seeds itself
 
 
@@ -78,12 +78,18 @@ def _eigsh(
         values, V = np.linalg.eigh(rest(np.eye(n)))
         return values[: -d - 1 : -1], V[:, : -d - 1 : -1]
     # eigsh judges each error against its own eigenvalue. Scaled and shifted, none is near zero.
-    start = rng.normal(size=n)
-    size = np.abs(image := rest(start)).max() or 1.0
-    M = LinearOperator((n, n), lambda v: rest(v) / size + SHIFT * v, dtype=float)
-    options = {"which": "LA", "v0": image / size + SHIFT * start, **SEEDED}
+    size = 0.0
+
+    def scaled(v: Array) -> Array:
+        nonlocal size
+        image = rest(v)
+        size = size or np.abs(image).max() / np.abs(v).max() or 1.0  # set by the first product
+        return image / size + SHIFT * v
+
+    M = LinearOperator((n, n), scaled, dtype=float)
+    options = {"which": "LA", "v0": rng.random(n) - 0.5, **SEEDED}
     # A small basis is quickest where the eigenvalues lie far apart, and a large one elsewhere.
-    for ncv, most, share in (3 * d + 3, 8, 1), (2 * d + 30, restarts, 0.01):
+    for ncv, most, share in (4 * d + 1, 8, 1), (2 * d + 30, restarts, 0.01):
         with suppress(ArpackError):
             values, V = eigsh(M, d, ncv=ncv, maxiter=most, tol=share * tol, **options)
             return (values[::-1] - SHIFT) * size, without(U, V[:, ::-1])

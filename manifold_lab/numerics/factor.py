@@ -8,7 +8,7 @@ from threading import Lock
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.csgraph import breadth_first_order, reverse_cuthill_mckee
 from scipy.sparse.linalg import SuperLU, splu
 from threadpoolctl import ThreadpoolController
 
@@ -53,7 +53,9 @@ def factorize(M: sparse.sparray, pivoting: float = 0.0) -> SuperLU:
 
 def banded(A: sparse.csr_array) -> tuple[Array, int]:
     """An order that brings a symmetric matrix's entries near the diagonal, and how near."""
-    order = reverse_cuthill_mckee(A, symmetric_mode=True).astype(np.intp)
+    order = reverse_cuthill_mckee(A, symmetric_mode=True)
+    from_far_end = breadth_first_order(A, order[0], return_predecessors=False)  # often narrower
+    order = (from_far_end if len(from_far_end) == len(order) else order).astype(np.intp)
     place = np.argsort(order)
     return order, int((place.repeat(np.diff(A.indptr)) - place.take(A.indices)).max(initial=0))
 

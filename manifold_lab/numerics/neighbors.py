@@ -13,6 +13,7 @@ from .batches import slices, unit_of
 TIE = 1e-9  # distances that differ by less than this share are equal
 WIDEST_TIE = 1e-5  # or by this share, far from the origin, where the coordinates are that coarse
 TREE_DIMENSIONS = 6  # above this, products are quicker
+CELL = 64  # queries that share one look-up of the points within a radius
 Edges = Iterator[tuple[Array, Array, Array]]  # query, point, distance
 
 
@@ -49,12 +50,12 @@ def search(
         route = _by_products(points, queries, *rule)
     found, count = [], 0
     for i, j, lengths in route:
-        edge = i != j if own else slice(None)
-        found.append((i[edge].astype(np.int32), j[edge].astype(np.int32), lengths[edge]))
+        i, j, edge = np.asarray(i, np.int32), np.asarray(j, np.int32), i != j if own else ...
+        # A sparse matrix would lose an edge of length 0.
+        found.append((i[edge], j[edge], np.maximum(lengths[edge], 1e-100 * size / unit) * unit))
         if (count := count + len(found[-1][0])) > max_edges:
             raise TooManyEdges(f"The graph would have over {max_edges:,} edges.")
     i, j, lengths = map(np.concatenate, zip(*found, strict=True))
-    lengths = np.maximum(lengths, 1e-100 * size / unit) * unit  # a sparse matrix would lose a 0
     return sparse.csr_array((lengths, (i, j)), shape=(len(queries), len(points)))
 
 
@@ -74,23 +75,37 @@ def _with_ties(reach: Array | float, rounding: Array) -> Array:
 def _by_tree(
     points: Array, queries: Array, k: int, radius: float, rounding: Array, p: float
 ) -> Edges:
-    """Ask for a few more than are needed; ask again, for twice as many, where all were kept."""
+    """Ask for a few more than are needed, and ask again wherever all of them were kept."""
     tree = KDTree(points, leafsize=16, balanced_tree=False)
-    bound = np.inf if k else radius * (1 + 2 * WIDEST_TIE)
+    farthest = np.inf if k else radius * (1 + 2 * WIDEST_TIE)
 
-    def ask(pending: Array, count: int) -> Edges:
+    def nearest(pending: Array, count: int) -> Edges:
         for part in slices(len(pending), count, "Neighbours"):
             rows = pending[part]
             workers = -1 if len(rows) * count > 10_000 else 1
-            lengths, j = tree.query(queries[rows], count, 0, p, bound, workers)
+            lengths, j = tree.query(queries[rows], count, 0, p, farthest, workers)
             keep = lengths <= _with_ties(lengths[:, [k - 1]] if k else radius, rounding[rows, None])
             again = keep[:, -1].copy()
             keep[again] = False
             yield np.repeat(rows, keep.sum(axis=1)), j[keep], lengths[keep]
-            yield from ask(rows[again], 2 * count)
+            if k or not again.any():
+                yield from nearest(rows[again], 2 * count)
+            else:
+                yield from map(within, np.array_split(rows[again], again.sum() // CELL + 1))
 
-    rows = tree.indices if queries is points else np.arange(len(queries))  # near ones together
-    return ask(rows, k + 1 if k else 16)
+    def within(rows: Array) -> tuple[Array, Array, Array]:
+        """Measure a cell of queries against every point that its ball, widened, takes in."""
+        Q, reach = queries[rows], _with_ties(radius, rounding[rows, None])
+        centre = (Q.min(axis=0) + Q.max(axis=0)) / 2
+        bound = (np.linalg.norm(Q - centre, p, axis=1).max() + reach.max()) * (1 + TIE)
+        near = np.array(tree.query_ball_point(centre, bound, p, return_sorted=True), dtype=np.int32)
+        lengths = cdist(Q, points[near], "minkowski", p=p)
+        keep = lengths <= reach
+        i = rows.astype(np.int32).repeat(keep.sum(axis=1))
+        return i, np.broadcast_to(near, keep.shape)[keep], lengths[keep]
+
+    rows = (tree if queries is points else KDTree(queries)).indices  # near ones together
+    return nearest(rows, k + 1 if k else 24)
 
 
 def _by_products(points: Array, queries: Array, k: int, radius: float, rounding: Array) -> Edges:

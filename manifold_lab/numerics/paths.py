@@ -13,36 +13,44 @@ from scipy.sparse.linalg import spilu
 from ..checks import Array
 from ..progress import progress
 from .batches import slices
+from .factor import banded
 
 RUN = 32  # vertices handled together. They and their neighbours are the run's front
 DETOURS = 16  # the shortest edges of a vertex, by which detours are tried
 DENSE = 15  # once a front² passes this many times the edges, sweeping is quicker
+WIDE = 0.65  # as it is if the graph's band holds this share of the vertices
 
 
 @np.errstate()  # which puts the buffer size back afterwards
 def all_shortest_paths(G: sparse.csr_array) -> Array:
     """The dense matrix of distances in a connected graph with symmetric edge lengths G."""
     np.setbufsize(64)  # so that numpy adds a column to short rows without copying them first
-    n, edges = G.shape[0], G.tocoo()
-    order = _elimination_order(edges)
+    n = G.shape[0]
     # Vertex number v of the order has row order[v], and until the last step column v.
-    D = np.full((n, n), np.inf)
+    D = np.empty((n, n))
+    order = _eliminate(D, G) if banded(G)[1] < WIDE * n else None
+    place = np.argsort(_sweep(D, G) if order is None else order)
+    for part in slices(n, 32 * n, "Shortest paths"):
+        D[part] = D[part].take(place, axis=1, mode="clip")
+    return D
+
+
+def _eliminate(D: Array, G: sparse.csr_array) -> Array | None:
+    """Fill D, and return the order of its columns; or give up, if the fronts grow too large."""
+    n, edges, runs = len(D), G.tocoo(), []
+    order = _elimination_order(edges)
+    D[:] = np.inf
     D[edges.row, np.argsort(order)[edges.col]] = edges.data
     D[order, np.arange(n)] = 0
-    runs: list[tuple[Array, Array]] = []
     for start in progress(range(0, n - 1, RUN), "Shortest paths, 1/2"):
         rows = order[start : min(start + RUN, n - 1)]
         front = start + np.flatnonzero(D[rows, start:].min(axis=0) < np.inf)
         if len(front) ** 2 > DENSE * G.nnz:
-            order, runs = _sweep(D, G), []
-            break
+            return None
         runs.append((front, _take_out(D, order[front], front, len(rows))))
     for front, F in progress(runs[::-1], "Shortest paths, 2/2"):
         _put_back(D, order, front, F)
-    place = np.argsort(order)
-    for part in slices(n, 32 * n):
-        D[part] = D[part].take(place, axis=1, mode="clip")
-    return D
+    return order
 
 
 def _elimination_order(G: sparse.coo_array) -> Array:
@@ -103,7 +111,7 @@ def _through(D: Array, near: Array, lengths: Array, out: Array) -> Array:
 
 
 def _sweep(D: Array, G: sparse.csr_array) -> Array:
-    """Fill D afresh by that rule alone, until nothing changes; return the order of its columns.
+    """Fill D by that rule alone, until nothing changes; return the order of its columns.
 
     In data of high dimension the fronts are huge, but paths have few steps, so few sweeps do.
     """

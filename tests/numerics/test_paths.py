@@ -22,6 +22,7 @@ GRAPHS = {
 @pytest.mark.parametrize("name", GRAPHS)
 def test_both_routes_give_dijkstras_distances(name, dense, monkeypatch):
     monkeypatch.setattr(paths, "DENSE", dense)
+    monkeypatch.setattr(paths, "WIDE", np.inf)
     G = GRAPHS[name]().undirected
     D = all_shortest_paths(G)
     np.testing.assert_allclose(D, dijkstra(G), rtol=1e-12)

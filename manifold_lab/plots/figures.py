@@ -13,16 +13,16 @@ from ..checks import Refusal, as_coordinates, listing
 from ..datasets.catalog import as_dataset
 from ..datasets.dataset import Dataset
 from ..methods.result import Embedding
-from ..views.clouds import with_thumbnails
+from ..views.clouds import joined, with_thumbnails
 from ..views.colors import row_colors
-from ..views.frame import CLASSIC, PANELS, Panel, in_rows, view_of
+from ..views.frame import CLASSIC, PANELS, Panel, data_notes, frame_of, in_rows, view_of
 from ..views.marks import Frame
 from ..views.matrices import matrix_view
 from ..views.own import as_methods
 from ..views.rows import pictures_of
 from ..views.scene import PARAMETERS, Scene
 from .own import as_panels
-from .sheet import WIDTH, blank_sheet, draw_cell, still, views_of
+from .sheet import WIDTH, sheet, still
 from .style import new_figure
 
 
@@ -41,13 +41,15 @@ def compare(data: Any, methods: Any = CLASSIC, ks: Sequence[int] = (), **setting
     """A grid with a column for each method, and a row for each K or for each of a list of data."""
     several = isinstance(data, list | tuple) and isinstance(data[0], Dataset | str)
     row = as_panels(["input", *as_methods(methods)] if several else as_methods(methods))
-    color = settings.pop("color", None)
-    scenes = [
-        _scene(dataset, row, settings | k)
-        for dataset in [as_dataset(one, color) for one in (data if several else [data])]
-        for k in [{"k": k} for k in ks] or [{}]
-    ]
-    return still([row] * len(scenes), scenes)
+    color, frames = settings.pop("color", None), []
+    for dataset in [as_dataset(one, color) for one in (data if several else [data])]:
+        name, about_data = dataset.name if several else "", data_notes(dataset)
+        for k in [{"k": k} for k in ks] or [{}]:
+            frame = frame_of(row, scene := _scene(dataset, row, settings | k))
+            rule = scene.rule if k else ""
+            notes = [joined(name, "" if note in about_data else rule, note) for note in frame.notes]
+            frames.append(replace(frame, notes=tuple(notes)))
+    return sheet(frames, [row] * len(frames))
 
 
 def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: Any) -> Figure:
@@ -65,12 +67,9 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
         view = view_of(PANELS["input"], scene)
         view = with_thumbnails(view, painted) if scene.thumbnails else view
         view = replace(view, title=str(title), caption=view.caption if data.X.shape[1] > 3 else "")
-        frames.append(Frame((view,), *row_colors(painted, scene.color_by), ()))
-    height = 5.5 if len(frames) == 1 and settings.get("thumbnails") else 0
-    figure, boxes = blank_sheet(in_rows(frames), frames, height=height)
-    for box, (view, colors) in zip(boxes, views_of(frames), strict=True):
-        draw_cell(figure, box, view, colors)
-    return figure
+        frames.append(Frame((view,), *row_colors(painted, scene.color_by)))
+    alone = len(frames) == 1 and settings.get("thumbnails")  # pictures need the room
+    return sheet(frames, in_rows(frames), height=5.5 if alone else 0)
 
 
 def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure:
@@ -78,12 +77,12 @@ def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure
 
     Red is positive and blue negative. With no negative entry, a dense one runs from dark to light.
     """
-    figure, boxes = blank_sheet(in_rows(list(named)))
-    for box, (title, M) in zip(boxes, named.items(), strict=True):
+    views = []
+    for title, M in named.items():
         values = M.data if sparse.issparse(M) else np.asarray(M)[np.isfinite(M)]
         caption = f"entries from {values.min():.4g} to {values.max():.4g}" if len(values) else ""
-        draw_cell(figure, box, matrix_view(M, order, str(title), caption))
-    return figure
+        views.append(matrix_view(M, order, str(title), caption))
+    return sheet([Frame(tuple(views), np.empty((0, 4)), None)], in_rows(views))
 
 
 def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> Figure:

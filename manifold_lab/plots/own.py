@@ -5,6 +5,7 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
+from matplotlib.transforms import Bbox
 
 from ..checks import Refusal, listing
 from ..methods.table import METHODS
@@ -46,7 +47,7 @@ def _photograph(draw: Callable[..., Any], scene: Scene, size: tuple[float, float
     """What the function draws, as an image, with unseen points where its `draw_points` put them."""
     figure = new_figure(*size, layout="none")
     figure.set_dpi(DPI)
-    drawn = draw_own(figure, (0, 0, *size), draw, scene)
+    drawn = draw_own(figure, Bbox([(0, 0), size]), lambda ax: draw(ax, scene))
     with users_code():
         figure.canvas.draw()
     points = None

@@ -23,7 +23,7 @@ class NotebookFigure(Figure):
     """A matplotlib Figure that pyplot does not hold on to, shown as a cell's last expression."""
 
     def _repr_png_(self) -> bytes:
-        self.savefig(png := BytesIO(), format="png")
+        self.savefig(png := BytesIO(), format="png", pil_kwargs={"compress_level": 3})  # quicker
         return png.getvalue()
 
 

@@ -147,4 +147,4 @@ class Frame:
     views: tuple[View, ...]
     colors: Array  # (rows, 4)
     key: Key
-    notes: tuple[str, ...]  # about the data, and then the views' own, under their panels' names
+    notes: tuple[str, ...] = ()  # about the data; then the views' own, under their panels' names

@@ -44,6 +44,21 @@ def test_compare_has_a_row_for_each_k():
     assert titles == [f"{name}, K = {k}, d = 2" for k in (8, 9) for name in ("Isomap", "LLE")]
 
 
+def test_a_note_in_a_grid_says_which_row_it_is_about():
+    def fussy(X, k):
+        warnings.warn("Too few.", ml.EmbeddingWarning, stacklevel=1)
+        return X
+
+    notes = words(ml.plots.compare([ROLL, ml.s_curve(50)], fussy, ks=[8, 9]))[0].splitlines()
+    names = "Swiss roll", "S-curve"
+    assert notes == [f"{name} · K = {k} · fussy: Too few." for name in names for k in (8, 9)]
+
+
+def test_a_long_caption_is_wrapped_and_not_cut():
+    text = " ".join(words(ml.plots.panels(ROLL, ["kernel_pca"] * 10, d=4))).replace("\n", " ")
+    assert "2-D view of 4 axes" in text and "…" not in text
+
+
 def test_short_circuits_are_drawn_in_red():
     figure = ml.plots.panels(ROLL, ["input"], k=15, edges=True)
     count = len(ml.short_circuits(ml.knn_graph(ROLL, 15), ROLL.truth))

@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from copy import deepcopy
 from functools import cache, lru_cache, partial
 from io import IOBase
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from ..checks import Refusal, listing
 from . import pictures, surfaces
@@ -28,6 +31,18 @@ SURFACES: dict[str, Callable[[int, float, int], Dataset]] = {
     "pure_noise": surfaces.pure_noise,
 }
 PICTURES = {f.__name__: cache(f) for f in (pictures.digits, pictures.usps, pictures.frey_faces)}
+
+
+class ReadOnly(Dataset):
+    """Figures remember their work, so the data behind them must not change. `table` is a copy."""
+
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
+        if isinstance(value, pd.DataFrame):
+            return value.copy(deep=pd.__version__ < "3")  # from 3 on, pandas copies on write
+        return value
 
 
 def is_name(data: Any) -> bool:
@@ -56,17 +71,15 @@ def as_dataset(data: Any, color: Any = None) -> Dataset:
     if is_name(data):
         data = named(data)
     elif isinstance(data, Dataset):
-        data = replace(data)
+        data = deepcopy(data)
     elif isinstance(data, str | os.PathLike | IOBase) or hasattr(data, "columns"):
-        return _read_only(Dataset.from_table(data, color))
+        data, color = Dataset.from_table(data, color), None
     else:
         data = Dataset(data)
     return _read_only(data if color is None else data.colored(color))
 
 
 def _read_only(data: Dataset) -> Dataset:
-    """Figures remember their work, so the arrays behind it must not change."""
-    for values in (data.X, data.color, data.truth):
-        if values is not None:
-            values.flags.writeable = False
-    return data
+    shared = object.__new__(ReadOnly)  # its parts need no second check, or copy
+    vars(shared).update(vars(data))
+    return shared

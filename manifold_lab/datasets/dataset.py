@@ -48,9 +48,9 @@ class Dataset:
         if self.table is None and self.columns is not None and hasattr(given, "iloc"):
             own["table"] = given.copy()
         if self.color is not None:
-            own["color"] = as_color(self._aligned(self.color, "color"))
+            own["color"] = as_color(self.align(self.color, "color"))
         if self.truth is not None:
-            own["truth"] = as_coordinates(self._aligned(self.truth, "truth"), "truth").copy()
+            own["truth"] = as_coordinates(self.align(self.truth, "truth"), "truth").copy()
         if shape := self.image_shape:
             if np.prod(shape) != self.X.shape[1] or len(shape) < 2 or shape[2:] not in [(), (3,)]:
                 raise Refusal(
@@ -84,8 +84,7 @@ class Dataset:
         if check_int("n", n, 1) >= len(self):
             return self
         rows = np.sort(np.random.default_rng(seed).choice(len(self), n, replace=False))
-        return replace(
-            self,
+        return self._with(
             X=self.X[rows],
             color=None if self.color is None else self.color[rows],
             truth=None if self.truth is None else self.truth[rows],
@@ -100,19 +99,19 @@ class Dataset:
         if self.table is not None and is_label(color, self.table):
             color = self.table.iloc[:, find_columns(self.table, color, "color", one=True)[0]]
         name = getattr(color, "name", None)
-        other = copy(self)
-        vars(other)["color"] = as_color(self._aligned(color, "color"))
-        vars(other)["color_name"] = "" if name is None else column_names([name])[0]
+        name = "" if name is None else column_names([name])[0]
+        return self._with(color=as_color(self.align(color, "color")), color_name=name)
+
+    def _with(self, **parts: Any) -> "Dataset":
+        """As `replace`, for parts that are checked already: classes then stay classes."""
+        vars(other := copy(self)).update(parts)
         return other
 
-    def align(self, values: Any, name: str = "values") -> Array:
+    def align(self, values: Any, name: str = "values") -> Any:
         """One entry for each row, from values for these rows or for the whole of their source.
 
         A table's rows are matched to a Series or DataFrame by label; anything else goes by place.
         """
-        return np.asarray(self._aligned(values, name))
-
-    def _aligned(self, values: Any, name: str) -> Any:
         labels, size = row_labels(values), len(values) if np.ndim(values) else 0
         if labels is not None and hasattr(self.index, "isin") and not self.index.equals(labels):
             found = self.index.isin(labels)

@@ -13,6 +13,7 @@ from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
 from ..checks import Array
+from ..datasets.colors import as_color
 from ..views import marks
 from ..views.clouds import SEED, cloud, upright
 from ..views.colors import as_bytes, colors_of
@@ -53,7 +54,7 @@ def draw_points(ax: Axes, P: ArrayLike, color: Any = None, camera: Any = CAMERA)
     """
     P = np.asarray(P, dtype=float).reshape(len(np.asarray(P)), -1)
     color = as_bytes(BLUE).repeat(len(P), axis=0) / 255 if color is None else color
-    colors = as_bytes(np.asarray(color)) if np.ndim(color) == 2 else colors_of(color)[0]
+    colors = as_bytes(np.asarray(color)) if np.ndim(color) == 2 else colors_of(as_color(color))[0]
     return draw_view(ax, cloud(upright(P), colors=colors), camera=camera)
 
 
@@ -142,5 +143,6 @@ def _draw_mark(drawn: Cloud, mark: marks.Mark, limits: Array, turn: Array, color
 
 def _draw_image(ax: Axes, pixels: Array, box: Array, blend: str, zorder: int) -> None:
     image = AxesImage(ax, interpolation=blend, extent=tuple(box.T.ravel()), zorder=zorder)
-    image.set(data=pixels, clip_on=False)
+    image.set_data(pixels)
+    image.set_clip_on(False)
     ax.add_image(image)

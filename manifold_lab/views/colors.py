@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.ticker import MaxNLocator
 
 from ..checks import Array, Refusal
-from ..datasets.colors import MISSING, as_color, has_classes
+from ..datasets.colors import MISSING, has_classes
 from ..datasets.dataset import Dataset
 from ..source import column_names
 from .cache import remembered, with_warnings
@@ -59,9 +59,9 @@ def row_colors(data: Dataset, color_by: Any) -> tuple[Array, Key]:
     return colors_of(data.color, data.color_name, getattr(kind, "categories", ()))
 
 
-def colors_of(values: Any, title: str = "", order: Any = ()) -> tuple[Array, Key]:
-    """A colour for each class, in any given order, or a shade for each value of a quantity."""
-    if has_classes(values := as_color(values)):
+def colors_of(values: Array, title: str = "", order: Any = ()) -> tuple[Array, Key]:
+    """For values from `as_color`: a colour for each class, in any given order, or else shades."""
+    if has_classes(values):
         return _class_colors(values, title, order)
     known = values[np.isfinite(values)]
     low, high = (known.min(), known.max()) if len(known) else (values[0], values[0])

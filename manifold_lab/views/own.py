@@ -33,7 +33,8 @@ class Coordinates:
         self.X = data.X if self.X is None else self.X
         if not np.array_equal(self.X, data.X):
             raise Refusal("These coordinates were given for other data.")
-        return pd.DataFrame(data.align(self.values, "Y"), data.index)  # so that errors name rows
+        Y = np.asarray(data.align(self.values, "Y"))
+        return pd.DataFrame(Y, data.index)  # so that errors name rows
 
 
 def as_methods(methods: Any) -> list[Method]:

@@ -47,6 +47,16 @@ def test_data_for_figures_is_read_only_but_the_callers_stays_writable():
     assert mine.X.flags.writeable and mine.color.flags.writeable
 
 
+def test_no_edit_reaches_the_table_or_the_sample_behind_a_figure():
+    mine = ml.Dataset(pd.DataFrame(np.eye(3)))
+    whole, sample = as_dataset(mine), as_dataset(mine).sample(2)
+    for data in mine, whole, sample:
+        table = data.table
+        table.iloc[:] = 7.0
+    assert 7 not in whole.table.values and 7 not in sample.table.values and 7 in mine.table.values
+    assert not sample.X.flags.writeable
+
+
 def test_a_frames_colour_and_truth_are_matched_by_label():
     frame = pd.DataFrame(np.eye(3), list("xyz"))
     data = ml.Dataset(frame, frame[0][::-1], frame[::-1])

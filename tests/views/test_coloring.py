@@ -4,6 +4,8 @@ import pytest
 from matplotlib.colors import to_hex
 
 import manifold_lab as ml
+from manifold_lab.datasets.catalog import as_dataset
+from manifold_lab.datasets.colors import as_color
 from manifold_lab.plots.own import as_panels
 from manifold_lab.views.colors import KEPT, color_choices, colors_of
 from manifold_lab.views.frame import frame_of
@@ -43,12 +45,18 @@ def test_categories_are_classes_in_their_order_and_what_is_missing_is_grey(data)
 
 
 def test_classes_are_listed_as_one_counts():
-    assert colors_of(["t10", "t2", "t1"])[1].names == ("t1", "t2", "t10")
-    assert colors_of([10.0, -1, 2, -3, np.nan])[1].names == ("-3", "-1", "2", "10", "missing")
+    assert colors_of(as_color(["t10", "t2", "t1"]))[1].names == ("t1", "t2", "t10")
+    assert colors_of(np.r_[10, -1, 2, -3, np.nan])[1].names == ("-3", "-1", "2", "10", "missing")
 
 
 def test_dates_are_a_quantity(data):
     assert frame(data, "day").key.ticks == ((0, "2020-01-01"), (1, "2020-04-29"))
+
+
+def test_a_category_of_dates_stays_classes_in_a_figure():
+    table = pd.DataFrame(CURVE.X).assign(day=pd.Categorical(["2020-01-01", "2021-06-01"] * 60))
+    shown = frame(as_dataset(ml.Dataset.from_table(table, "day")).sample(50), None)
+    assert shown.key.names == ("2020-01-01", "2021-06-01")
 
 
 def test_a_bars_ticks_stand_at_their_values_colours():
@@ -72,7 +80,7 @@ def test_a_bars_ticks_stand_at_their_values_colours():
     ],
 )
 def test_odd_columns_get_a_colour_for_each_row(values, kind):
-    colors, key = colors_of(values)
+    colors, key = colors_of(as_color(values))
     assert colors.shape == (len(values), 4) and (colors[:, 3] == 255).all() and type(key) is kind
 
 

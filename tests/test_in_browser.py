@@ -86,23 +86,24 @@ def until(page, code):
 
 def test_the_picture_follows_the_controls_and_stays_in_its_place_on_the_screen(show):
     page = show(SMALL)
-    grid = page.locator(".ml-grid")
-    box, before = grid.bounding_box(), settled(page)
+    slider, before = page.locator(".widget-slider").last.bounding_box(), settled(page)
+    tools = page.locator(".ml-tools").bounding_box()
     handle(page, "K").press("ArrowRight")
     after = settled(page, "K = 13")
     assert after[0] == before[0] and all(a != b for a, b in zip(after[1:], before[1:], strict=True))
     for d in (3, 4):
         handle(page, "d").press("ArrowRight")
         settled(page, f"d = {d}")
-    assert page.get_by_label("axes x").is_visible() and grid.bounding_box() == box
+    page.get_by_label("axes x").wait_for()
+    assert page.locator(".widget-slider").last.bounding_box() == slider
+    assert page.locator(".ml-tools").bounding_box() == tools
     press(page, "⇄ Sphere")
     settled(page, "sphere")
     press(page, "Matrices")
     press(page, "More…")
     page.get_by_label("metric").wait_for()
     assert len(settled(page, "Laplacian")) == 9
-    assert (grid.bounding_box()["y"], grid.bounding_box()["height"]) == (box["y"], box["height"])
-    tools = page.locator(".ml-tools").bounding_box()
+    assert page.locator(".ml-tools").bounding_box()["y"] == tools["y"]
     assert handle(page, "K").bounding_box()["y"] > 90 and tools["y"] + tools["height"] < 690
     press(page, "Reset")
     press(page, "More…")
@@ -122,6 +123,19 @@ def test_held_frames_need_no_kernel_and_a_picture_that_is_behind_looks_so(show, 
     handle(page, "d").press("ArrowLeft")
     handle(page, "K").press("End")
     settled(page, "K = 19, d = 2")
+
+
+def test_reset_is_not_overtaken_by_a_slider_that_the_kernel_has_yet_to_hear(show, lab):
+    page = show("ml.live(ml.s_curve(20), [shadow], ['d'], k=5, d=1)")
+    run(page, "e._on_ahead = lambda message: {'busy': True}; e.board.picked = (1,)")
+    (lab[0] / "hold").touch()
+    for _ in range(3):
+        handle(page, "d").press("ArrowRight")
+    press(page, "Reset")
+    (lab[0] / "hold").unlink()
+    until(page, "e.scene.picked == ()")
+    page.wait_for_timeout(1000)
+    assert run(page, "print(e.d.value)") == "1" and settled(page, "d = 1")
 
 
 def test_nothing_is_fetched_for_a_figure_out_of_view(show):

@@ -116,7 +116,8 @@ class Board:
         by_k = scene.radius is None
         applies = {"k": by_k, "suggestion": by_k, "prepare": by_k, "radius": not by_k}
         applies["thumbnails"] = scene.data.image_shape is not None
-        applies["sphere"] = self._own is None or self._own.truth is not None
+        surface = self._own is None or self._own.truth is not None
+        applies["sphere"] = surface and not applies["thumbnails"]
         for name in {*self.more, "attraction"} - {"k", "d", "metric"}:
             if takers := {m.function for m in METHODS.values() if m.takes(name)}:
                 applies[name] = any(m and m.function in takers for m in methods)

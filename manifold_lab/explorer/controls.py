@@ -182,7 +182,7 @@ class Axes(widgets.Box):
 
     def __init__(self) -> None:
         super().__init__([menu(label, range(4)) for label in ("axes x", "y", "z")])
-        self.add_class("ml-group")
+        self.add_class("ml-group").add_class("ml-axes")
         self._d, self._busy = 0, False
         self.limit(3)
         for child in self.children:
@@ -193,8 +193,8 @@ class Axes(widgets.Box):
         return (1, 2, 3)[: len(self.value)] if max(self.value) > d > 3 else self.value
 
     def limit(self, d: int) -> None:
-        """Offer the axes from 1 to d. The menus keep their place on the page when not needed."""
-        self.layout.visibility = "visible" if d > 3 else "hidden"
+        """Offer the axes from 1 to d. Up to 3, a picture shows them all, and the menus hide."""
+        (self.add_class if d > 3 else self.remove_class)("ml-needed")
         if (d := max(d, 3)) != self._d:
             self._d = d
             self._show()

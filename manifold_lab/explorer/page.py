@@ -104,7 +104,7 @@ def _parcels(
     tables: dict[int, dict[str, Any]] = {file: {} for file in files}
     values = {name: list(options.values()) for name, options in offered.items()}
     # With d changing soonest, the frames that share a graph's shortest paths come together.
-    soonest = sorted(reversed(range(len(values))), key=lambda i: [*values][i] != "d")
+    soonest = sorted(range(len(values)), key=lambda i: ([*values][i] != "d", -i))
     order = np.lexsort([places[:, i] for i in soonest] or [files])
     for place, file in progress([(places[i], files[i]) for i in order], "Saving"):
         changes = {name: values[name][at] for name, at in zip(values, place, strict=True)}

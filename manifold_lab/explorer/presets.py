@@ -6,6 +6,7 @@ from typing import Any
 from ..checks import Refusal, check_float, check_int, listing
 from ..datasets.catalog import as_dataset, is_name, named
 from ..graph import DEFAULT_K
+from ..methods.table import METHODS
 from ..plots.own import as_panels
 from ..views.frame import CLASSIC, data_notes
 from ..views.own import as_methods
@@ -102,6 +103,9 @@ def _make(
         if ignored := [name for name in ("n", "noise", "seed") if name in presets]:
             raise Refusal(f"{listing(ignored)} only applies to data given by name.")
     controls = make_controls(methods, own is not None)
+    shown = as_panels(panels)
+    if any(panel.method is METHODS["kernel_pca"] for panel in shown):  # it has one width for all
+        controls["sigma"] = ListSlider("sigma", [], 0, zero="default")
     for name, span in (sliders or {}).items():
         if name in controls:
             raise Refusal(f"There is a control called {name!r} already. Choose another name.")
@@ -126,7 +130,7 @@ def _make(
         if name in front and partner not in front + hide:
             front.insert(front.index(name) + 1, partner)
     board = Board(own, controls, list(dict.fromkeys(front)), more, presets)
-    return Live(board, as_panels(panels))
+    return Live(board, shown)
 
 
 def _own_slider(name: str, span: Sequence[Any]) -> Any:

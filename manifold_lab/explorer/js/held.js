@@ -4,7 +4,7 @@ const MOST_BYTES = 50e6; // of frames in one figure; past this, the oldest go
 const MOST_AHEAD = 60; // values on each side of a slider's handle
 
 /** Python and the sliders may round one number differently in its last digits. */
-function keyOf(settings) {
+export function keyOf(settings) {
   return JSON.stringify(settings.map((v) => (typeof v === "number" ? +v.toPrecision(10) : v)));
 }
 

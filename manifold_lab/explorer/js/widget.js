@@ -2,7 +2,7 @@
 // without the kernel. The kernel sends the frame of each new setting, and others when asked.
 
 import { Figure } from "./figure.js";
-import { Held } from "./held.js";
+import { Held, keyOf } from "./held.js";
 import { download, isOrphan, keepKeys, readTypedNumbers, settingOf } from "./jupyter.js";
 import { unpack } from "./unpack.js";
 
@@ -15,6 +15,7 @@ const bytesOf = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + v
 
 class Feed {
   queue = Promise.resolve(); // messages are read in order, though reading one takes a while
+  unsent = []; // requests wait until the kernel has heard of every move: ipywidgets delays those
 
   constructor(model, controls, element) {
     Object.assign(this, { model, controls });
@@ -36,7 +37,7 @@ class Feed {
   request(message) {
     if (this.stopped) return;
     this.requested = `${Math.random()}`;
-    this.model.send({ ...message, id: this.requested });
+    this.unsent.push({ ...message, id: this.requested });
     this.update();
   }
 
@@ -47,7 +48,7 @@ class Feed {
       Object.assign(this, { about: described, epoch, held: new Held() });
     }
     this.latest = await this.keep(settings, parcel);
-    Object.assign(this, { sliders, slow: seconds });
+    Object.assign(this, { sliders, slow: seconds, heard: keyOf(settings) });
     this.update();
   }
 
@@ -79,7 +80,10 @@ class Feed {
   /** Show the frame that the controls call for; or else the newest, marked as behind. */
   update(wait = 0) {
     if (!this.held || this.stopped) return;
-    const wanted = this.held.get(this.controls.map(settingOf));
+    const settings = this.controls.map(settingOf);
+    const wanted = this.held.get(settings);
+    if (this.heard === keyOf(settings))
+      for (const one of this.unsent.splice(0)) this.model.send(one);
     const task = this.model.get("task");
     const frame = wanted ?? (this.latest === this.passed ? null : this.latest);
     this.passed = this.latest;

@@ -123,7 +123,7 @@ class Board:
                 applies[name] = any(m and m.function in takers for m in methods)
         front, more = ([n for n in ns if applies.get(n, True)] for ns in (self.front, self.more))
         more = more if self.opener.value else []
-        lower = [n for n in front if n in ("color_by", "sphere", *SWITCHES)]
+        lower = [n for n in front if self.more and n in ("color_by", "sphere", *SWITCHES)]
         everything = self.controls | self.buttons
         self.bars[0].children = [everything[name] for name in front if name not in lower]
         self.bars[1].children = [*map(everything.get, lower), *([self.opener] if self.more else [])]

@@ -52,13 +52,20 @@ export class Figure {
     this.arrange(frame.rows);
     for (const [i, panel] of this.shown.entries()) panel.show(frame.views[i], glide);
     showKey(this.key, frame.key);
-    write(this.notes, frame.notes.join("\n"));
+    this.showNotes(frame.notes.join("\n"));
     this.node.classList.toggle("ml-tall", frame.tall);
     this.tools.unroll.hidden = !frame.embeddings.length;
     this.tools.descend.hidden = !frame.views.some((view) => view.path);
     if (this.tools.coordinates) this.tools.coordinates.hidden = !frame.embeddings.length;
     if (!this.theme) this.restyle();
     this.repaint();
+  }
+
+  /** The notes' room grows as they need, but never shrinks: the page below would jump to and fro. */
+  showNotes(text) {
+    if (text === this.notes.textContent) return;
+    if (this.notes.offsetHeight) this.notes.style.minHeight = `${this.notes.offsetHeight}px`;
+    this.notes.textContent = text;
   }
 
   /** Say why the picture does not follow the controls: "working", "failed", "stopped", or "". */
@@ -81,7 +88,7 @@ export class Figure {
   }
 
   add(name) {
-    const panel = new Panel(this);
+    const panel = new Panel(this, name);
     followPointer(panel, this);
     followKeys(panel, this);
     this.panels.set(name, panel);

@@ -20,8 +20,8 @@ const eased = (share) => (1 - Math.cos(Math.PI * clamp(share, 0, 1))) / 2;
 
 export class Panel {
   /** `figure` has what the panels share: the frame, the theme, the selection, the pointed row. */
-  constructor(figure) {
-    this.figure = figure;
+  constructor(figure, name) {
+    Object.assign(this, { figure, name });
     this.title = make("div.title", {}, make("b"), make("span"));
     this.caption = make("div.caption");
     this.refusal = make("div.refusal");
@@ -73,7 +73,8 @@ export class Panel {
     write(this.caption, view.caption);
     write(this.refusal, view.refusal);
     showKey(this.key, view.key);
-    this.plot.ariaLabel = [view.title, view.caption, view.refusal].filter(Boolean).join(". ");
+    this.plot.ariaLabel = [view.title || this.name, view.caption || view.refusal].join(". ");
+    this.node.classList.toggle("ml-bare", !view.title); // a user's own panel brings its own words
     this.node.classList.toggle("ml-solid", isSolid(view));
   }
 

@@ -17,6 +17,11 @@ dependencies:
   - scipy>=1.15
   - threadpoolctl>=3.1
   - tqdm>=4.66
+  - beautifulsoup4>=4.12
+  - jinja2>=3.1
+  - mistune>=3
+  - nbclient>=0.10
+  - pygments>=2.17
   - hatchling>=1.27
   - hypothesis>=6.100
   - nbval>=0.11
@@ -27,6 +32,7 @@ dependencies:
   - pip
   - pip:
       - jupyterlab-deck>=0.2
+      - latex2mathml>=3.78
       - playwright>=1.45
       - scikit-dimension>=0.3
       - -e .

@@ -76,7 +76,7 @@ def _eigsh(
 
     if is_small(n, d + U.shape[1]):
         values, V = np.linalg.eigh(rest(np.eye(n)))
-        return values[: -d - 1 : -1], V[:, : -d - 1 : -1]
+        return values[: -d - 1 : -1], without(U, V[:, : -d - 1 : -1])
     # eigsh judges each error against its own eigenvalue. Scaled and shifted, none is near zero.
     size = 0.0
 
@@ -89,9 +89,10 @@ def _eigsh(
     M = LinearOperator((n, n), scaled, dtype=float)
     options = {"which": "LA", "v0": rng.random(n) - 0.5, **SEEDED}
     # A small basis is quickest where the eigenvalues lie far apart, and a large one elsewhere.
-    for ncv, most, share in (4 * d + 1, 8, 1), (2 * d + 30, restarts, 0.01):
+    tighter = tol if tol > TIGHT else tol / 100  # as close eigenvalues magnify the error
+    for ncv, most, goal in (4 * d + 1, 8, tol), (2 * d + 30, restarts, tighter):
         with suppress(ArpackError):
-            values, V = eigsh(M, d, ncv=ncv, maxiter=most, tol=share * tol, **options)
+            values, V = eigsh(M, d, ncv=ncv, maxiter=most, tol=goal, **options)
             return (values[::-1] - SHIFT) * size, without(U, V[:, ::-1])
     raise Refusal(
         "The eigenvalues that are asked for lie too close to the next to be told apart. "

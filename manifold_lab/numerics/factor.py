@@ -63,7 +63,7 @@ def banded(A: sparse.csr_array) -> tuple[Array, int]:
 def inverse(A: sparse.csr_array, shift: float, order: Array, width: int) -> Operator:
     """Multiplication by (A + shift I)⁻¹. A narrow band holds all of its Cholesky factor."""
     n, place = len(order), np.argsort(order)
-    if n * width <= 14 * A.nnz:  # else the band is mostly zeros, and sparse LU is quicker
+    if width <= 3.5 * (A.nnz / n) ** 1.5:  # past this, as measured, sparse LU is quicker
         i, j = place.repeat(np.diff(A.indptr)), place.take(A.indices)
         lower = np.flatnonzero(i >= j)
         places = (j * width + i).take(lower)

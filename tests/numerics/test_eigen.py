@@ -149,6 +149,14 @@ def test_distances_give_the_axes_of_their_points_and_are_only_read(cell, copied,
     np.testing.assert_allclose(np.abs(V), np.abs(U), atol=1e-6)
 
 
+@pytest.mark.parametrize("n", [60, 400])
+def test_a_far_outlier_leaves_the_second_axis_of_distances(n):
+    X = np.random.default_rng(0).normal(size=(n, 2))
+    X[5, 0] = 1e12
+    values, _ = eigen.top_of_distances(cdist(X, X), 2)
+    assert values[1] == pytest.approx((n - 1) * np.delete(X[:, 1], 5).var(), rel=1e-2)
+
+
 def test_the_longer_tail_points_up_and_a_symmetric_column_follows_the_points():
     Y, points = np.array([[1.0, -1], [1, 0], [-2, 1]]), np.array([[0.0], [1], [2]])
     assert list(eigen.signs(Y, points)) == list(eigen.signs(Y[::-1], points[::-1])) == [-1, -1]

@@ -114,7 +114,9 @@ def _by_products(points: Array, queries: Array, k: int, radius: float, rounding:
         near = points if len(columns) == len(points) else points[columns]
         asking = queries if len(rows) == len(queries) else queries[rows]
         for i, j, lengths in _shortlist(near, asking, k, radius):
-            i, j, rough = rows[i], columns[j], np.isnan(lengths)
+            i, j = rows[i], columns[j]
+            lengths[(i == j) & (queries is points)] = 0
+            rough = np.isnan(lengths)
             lengths[rough] = distances(queries, i[rough], points, j[rough])
             keep = lengths <= _with_ties(_kth(i, lengths, k) if k else radius, rounding[i])
             yield i[keep], j[keep], lengths[keep]

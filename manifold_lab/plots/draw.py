@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
 from ..checks import Array
@@ -102,11 +101,7 @@ def _draw_dots(ax: Axes, seen: Array, rgba: Array, scale: float) -> None:
     short, long = sorted(inches(ax))
     side = 72 * np.sqrt(short * min(long, 2 * short))
     radius = scale * np.clip(0.3 * side / np.sqrt(len(seen)), 1.1, 3.8)
-    dots = PathCollection(
-        [DOT], [radius**2], offsets=seen[order, :2], offset_transform=ax.transData,
-        transform=IdentityTransform(), facecolors=rgba[order], edgecolors="none", zorder=3,
-    )
-    ax.add_collection(dots, autolim=False)
+    ax.scatter(*seen[order, :2].T, (2 * radius) ** 2, rgba[order], marker=DOT, lw=0, zorder=3)
 
 
 def _draw_mark(drawn: Cloud, mark: marks.Mark, limits: Array, turn: Array, colors: Array) -> None:

@@ -19,8 +19,9 @@ from ..views.frame import CLASSIC, PANELS, Panel, data_notes, frame_of, in_rows,
 from ..views.marks import Frame
 from ..views.matrices import matrix_view
 from ..views.own import as_methods
+from ..views.results import PARAMETERS
 from ..views.rows import pictures_of
-from ..views.scene import PARAMETERS, Scene
+from ..views.scene import Scene
 from .own import as_panels
 from .sheet import WIDTH, sheet, still
 from .style import new_figure

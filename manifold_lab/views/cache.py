@@ -77,4 +77,5 @@ def with_warnings(function: Callable[..., T], *arguments: Any) -> tuple[T, tuple
     """The function's value, and the text of the warnings that it gave, to be kept with it."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EmbeddingWarning)
+        warnings.simplefilter("ignore", FutureWarning)  # a library's plans are not about the data
         return function(*arguments), tuple(str(warning.message) for warning in caught)

@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import Array, Refusal, check_int, listing
+from ..checks import Array, Refusal, listing
 from ..diagnostics.axes import independent_axes
 from ..diagnostics.scores import neighbors_kept_by_point, truth_error
 from ..graph import DEFAULT_K, Graph
@@ -14,15 +14,14 @@ from ..methods.pieces import PiecesResult
 from ..methods.table import Method
 from ..methods.tsne import TSNEResult
 from ..numerics.batches import centred_and_scaled
-from . import results
 from .cache import SUMMARIES
 from .clouds import cloud, joined, with_short_circuits, with_thumbnails
 from .colors import KEPT, shades
 from .distortion import distances_view, with_ellipses
 from .marks import View
 from .orientation import facing
-from .own import is_ours, roles
-from .results import point_rows, shared_graph, shared_result, uses_graph
+from .own import is_ours, roles, uses_graph
+from .results import given_to, graph_key, point_rows, result_key, shared_graph, shared_result
 from .scene import Scene
 
 UNROLLED = 0.05  # the error below which a picture looks like the truth
@@ -54,7 +53,7 @@ def method_view(method: Method, scene: Scene) -> View:
         raise Refusal(f"axes={scene.axes}: choose axes from 1 to {d}.")
     if d > 3 or layout.columns:
         words.append("axes " + listing((layout.columns or range(d))[axis] + 1 for axis in shown))
-    for name, value in results.given_to(method, scene).items():
+    for name, value in given_to(method, scene).items():
         if value != method.defaults[name] and is_ours(method):
             words.append(f"{name} = {value}")
     if method.curvature:
@@ -75,7 +74,7 @@ def method_view(method: Method, scene: Scene) -> View:
 def method_key(method: Method, scene: Scene) -> Hashable:
     """All that the method's view depends on."""
     switches = scene.edges, scene.thumbnails, scene.distortion, scene.color_by == KEPT
-    distances = results.graph_key(scene) if scene.show_distances else None
+    distances = graph_key(scene) if scene.show_distances else None
     return _layout_key(scene, method), scene.axes, switches, distances
 
 
@@ -91,9 +90,8 @@ def nearby(scene: Scene, curvature: bool = False) -> Graph:
 
 
 def _layout_key(scene: Scene, method: Method) -> Hashable:
-    step = scene["descent"] if method.takes("attraction") else None
     choose = scene.independent_axes and method.repeats
-    return results.result_key(scene, method), scene.metric, choose, step
+    return result_key(scene, method), scene.metric, choose
 
 
 def _layout(scene: Scene, method: Method) -> Layout:
@@ -111,24 +109,18 @@ def _layout(scene: Scene, method: Method) -> Layout:
             "alone and laid beside the others: the gaps between them mean nothing.",
             *notes,
         )
-    Y, words, path = Y @ turn, "", None
     if not getattr(result, "rigid", True):
         notes = ("No rigid map does better than Isomap's picture, so that is shown.", *notes)
-    if isinstance(result, TSNEResult) and is_ours(method):
-        last = len(result.path) - 1
-        if scene["descent"] is None:
-            path = _states(result, np.linspace(0, last, SNAPSHOTS).round().astype(int)) @ turn
-        else:
-            step = min(check_int("descent", scene["descent"], 0), last)
-            Y, words = _states(result, [step])[0] @ turn, f"step {step} of {last}"
-    return Layout(Y, joined(_score(scene, method, Y), words), notes, columns, path)
+    path = _descent(result) @ turn if isinstance(result, TSNEResult) and is_ours(method) else None
+    return Layout(Y @ turn, _score(scene, method, Y @ turn), notes, columns, path)
 
 
-def _states(result: TSNEResult, steps: Any) -> Array:
+def _descent(result: TSNEResult) -> Array:
     """Y at some steps of the descent, each made as large as it is at the end."""
+    steps = np.linspace(0, len(result.path) - 1, SNAPSHOTS).round().astype(int)
     states = np.array([centred_and_scaled(Y[result.graph.index]) for Y in result.path[steps]])
-    size = np.abs(centred_and_scaled(result.Y)).max()
-    return states * size / np.abs(states).max(axis=(1, 2), keepdims=True)
+    sizes = np.abs(states).max(axis=(1, 2), keepdims=True)
+    return states * sizes[-1] / sizes
 
 
 def _score(scene: Scene, method: Method, Y: Array) -> str:

@@ -88,6 +88,11 @@ def is_ours(method: Method) -> bool:
     return id(function) in OURS and not {"k", "d"} & {*fixed_in(method.function)}
 
 
+def uses_graph(method: Method) -> bool:
+    """Whether the method is given the scene's graph, and not just the points."""
+    return method.takes("k" if is_ours(method) else "graph")
+
+
 def roles(method: Method) -> dict[str, str]:
     """The function's own names for k and d. In a pipeline, those of the last step to have them."""
     found = {ROLES[end]: name for name in method.defaults if (end := name.split("__")[-1]) in ROLES}

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
@@ -16,12 +17,13 @@ from ..methods.pieces import embed_pieces
 from ..methods.result import Embedding
 from ..methods.table import METHODS, Method
 from .cache import RESULTS, SUMMARIES, remembered, with_warnings
-from .own import fixed_in, is_ours, roles, run_own
+from .own import fixed_in, is_ours, roles, run_own, uses_graph
 
 if TYPE_CHECKING:
     from .scene import Scene
 
-TAKEN = {name for method in METHODS.values() for name in method.defaults}  # by our own methods
+# What our own panels and methods may be given. Unset, each is None, which means their default.
+PARAMETERS = {"mode", "stops"}.union(*(method.defaults for method in METHODS.values()))
 GEODESICS = WeakValueDictionary[Graph, Array]()  # each lasts as long as a result that holds it
 
 
@@ -31,7 +33,7 @@ def point_rows(data: Dataset) -> Array:
     return first_rows(distinct(data.X)[1])
 
 
-def graph_key(scene: "Scene") -> Hashable:
+def graph_key(scene: "Scene") -> tuple[Any, ...]:
     """All that the graph depends on."""
     k = scene.k if scene.radius is None else None
     return scene.data, k, scene.radius, scene.metric, scene.curvature
@@ -39,21 +41,16 @@ def graph_key(scene: "Scene") -> Hashable:
 
 def shared_graph(scene: "Scene") -> Graph:
     """The neighbour graph."""
-
-    def make(like: Any = None) -> Graph:
-        k = scene.k if scene.radius is None else None
-        rule: Any = {"radius": scene.radius, "metric": scene.metric, "curvature": scene.curvature}
-        return with_warnings(lambda: choose_graph(scene.data, k, **rule, like=like))[0]
-
-    if not scene.curvature:
-        return RESULTS.get(graph_key(scene), make)
-    like = SUMMARIES.get(("planes", scene.data, scene.metric), make)  # they do not depend on K
-    return RESULTS.get(graph_key(scene), lambda: make(like))
+    return _graph_and_warnings(scene)[0]
 
 
-def uses_graph(method: Method) -> bool:
-    """Whether the method is given the scene's graph, and not just the points."""
-    return method.takes("k" if is_ours(method) else "graph")
+def _graph_and_warnings(scene: "Scene") -> tuple[Graph, tuple[str, ...]]:
+    key = data, k, radius, metric, curvature = graph_key(scene)
+    choose = partial(choose_graph, data, k, radius=radius, metric=metric, curvature=curvature)
+    # The tangent planes do not depend on K, so every curvature graph takes them from the first.
+    planes = "planes", data, metric
+    like = SUMMARIES.get(planes, lambda: with_warnings(choose)[0]) if curvature else None
+    return RESULTS.get(key, lambda: with_warnings(partial(choose, like=like)))
 
 
 def result_key(scene: "Scene", method: Method) -> Hashable:
@@ -67,19 +64,22 @@ def shared_result(scene: "Scene", method: Method) -> tuple[Any, tuple[str, ...]]
     """The method's result, and the warnings that it gave."""
     scene = replace(scene, curvature=scene.curvature or method.curvature)
 
-    def run() -> Embedding:
-        given = given_to(method, scene)
-        if not is_ours(method):
-            graph = deepcopy(shared_graph(scene)) if uses_graph(method) else None
-            return run_own(method, scene.data, graph, {"k": scene.k, "d": scene.d}, given)
-        if not uses_graph(method):
-            return method.function(scene.data, d=scene.d, **given)
-        if method.takes_pieces:
-            return method.function(shared_graph(scene), d=scene.d, **given)
-        function = _isomap if method.function is isomap else method.function
-        return embed_pieces(function, shared_graph(scene), d=scene.d, **given)
+    def make() -> tuple[Embedding, tuple[str, ...]]:
+        graph, about_graph = _graph_and_warnings(scene) if uses_graph(method) else (None, ())
+        result, notes = with_warnings(_run, method, scene, graph)
+        return result, about_graph + notes
 
-    return RESULTS.get(result_key(scene, method), lambda: with_warnings(run))
+    return RESULTS.get(result_key(scene, method), make)
+
+
+def _run(method: Method, scene: "Scene", graph: Graph | None) -> Embedding:
+    given = given_to(method, scene)
+    if not is_ours(method):
+        return run_own(method, scene.data, deepcopy(graph), {"k": scene.k, "d": scene.d}, given)
+    if graph is None or method.takes_pieces:
+        return method.function(scene.data if graph is None else graph, d=scene.d, **given)
+    function = _isomap if method.function is isomap else method.function
+    return embed_pieces(function, graph, d=scene.d, **given)
 
 
 def _isomap(graph: Graph, d: int) -> IsomapResult:
@@ -96,7 +96,7 @@ def given_to(method: Method, scene: "Scene") -> dict[str, Any]:
     """The parameters that the method gets. A student's gets the metric, and the student's own."""
     values = dict(scene.parameters)
     if not is_ours(method):
-        values = {name: value for name, value in values.items() if name not in TAKEN}
+        values = {name: value for name, value in values.items() if name not in PARAMETERS}
         values["metric"] = None if scene.metric == "euclidean" else scene.metric
     free = method.defaults.keys() - fixed_in(method.function).keys()
     return {name: value for name, value in values.items() if name in free and value is not None}

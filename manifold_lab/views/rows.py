@@ -53,12 +53,13 @@ def neighbors_of(scene: Scene) -> Array:
         graph = shared_graph(scene)
     except Refusal:
         return np.empty((len(scene.data), 0), dtype=int)
-    starts, counts = graph.lengths.indptr[:-1, None], np.diff(graph.lengths.indptr)[:, None]
-    ranks = np.arange(counts.max())
-    places = np.where(ranks < counts, starts + ranks, -1)
-    nearest = np.argsort(np.append(graph.lengths.data, np.inf)[places], axis=1, kind="stable")
-    places = np.take_along_axis(places, nearest[:, :MOST_NEIGHBORS], axis=1)
-    return np.append(point_rows(scene.data)[graph.lengths.indices], -1)[places][graph.index]
+    counts = np.diff(graph.lengths.indptr)
+    filled = np.arange(counts.max()) < counts[:, None]  # a row for each point, as long as the most
+    lengths, rows = np.full(filled.shape, np.inf), np.full(filled.shape, -1)
+    lengths[filled] = graph.lengths.data
+    rows[filled] = point_rows(scene.data)[graph.lengths.indices]
+    nearest = np.argsort(lengths, axis=1, kind="stable")[:, :MOST_NEIGHBORS]
+    return np.take_along_axis(rows, nearest, axis=1)[graph.index]
 
 
 def _as_text(value: Any) -> str:

@@ -10,10 +10,7 @@ from ..datasets.dataset import Dataset
 from ..graph import DEFAULT_K, Graph
 from ..methods.result import Embedding
 from ..methods.table import Method, find_method
-from .results import TAKEN, shared_graph, shared_result
-
-# What our own methods and panels may be given. Unset, each is None, which means their default.
-PARAMETERS = TAKEN | {"mode", "stops", "descent"}
+from .results import PARAMETERS, shared_graph, shared_result
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Users' own methods and panels, and what keeps them from harming later figures."""
 
 import gc
+import warnings
 import weakref
 from functools import partial
 
@@ -37,6 +38,13 @@ def test_a_function_gets_what_it_asks_for():
     found = results([scaled, lambda graph, d: ml.ltsa(graph, d=d)], k=9, reg=0.5, gain=5)
     assert np.array_equal(found["scaled"].Y, 10 * CURVE.X[:, :2])
     assert np.allclose(found["your method"].Y, ml.ltsa(CURVE, k=9).Y)
+
+
+def test_a_panels_slider_does_not_reach_a_parameter_of_the_same_name():
+    def shadow(X, mode="plain"):
+        return X[:, {"plain": 0}[mode]]
+
+    assert not views([shadow], mode=1)[0].refusal
 
 
 def test_every_method_has_a_name_of_its_own():
@@ -91,6 +99,15 @@ def test_a_students_exception_shows_in_its_panel():
     shown = views([lambda X: {}["oops"], lambda ax, scene: 1 / 0, lambda X: X[:5], "pca"])
     starts = ["KeyError: 'o", "ZeroDivision", "The function", ""]
     assert [view.refusal[:12] for view in shown] == starts
+
+
+def test_a_librarys_warnings_become_notes_unless_they_are_about_its_next_release():
+    def noisy(X):
+        warnings.warn("A default will change.", FutureWarning, stacklevel=1)
+        warnings.warn("It did not converge.", ml.EmbeddingWarning, stacklevel=1)
+        return X
+
+    assert views([noisy])[0].notes == ("It did not converge.",)
 
 
 def test_a_users_panel_is_an_image_with_its_points_where_they_were_drawn():

@@ -197,8 +197,6 @@ def test_the_descent_runs_from_eigenmaps_to_the_picture():
     result, shown = ml.tsne(CURVE, k=12, attraction=4), view("tsne", attraction=4)
     assert np.allclose(shown.path[-1], shown.points.places, atol=1e-5)
     assert same_shape(shown.path[0], result.path[0]) and "attraction = 4" in shown.caption
-    assert same_shape(view("tsne", attraction=4, descent=30).points.places, result.path[30])
-    assert same_shape(view("tsne", attraction=4, descent=10**6).points.places, result.Y)
 
 
 def test_the_metric_reaches_the_graph_and_the_title():
@@ -233,6 +231,13 @@ def test_the_frame_leaves_out_an_outlier_and_says_so():
 def test_notes_name_their_panels_and_tsne_takes_the_pieces_as_they_are():
     (note,) = frame_of(as_panels(["isomap", "pca", "lle", "tsne"]), Scene(CLUMPS)).notes
     assert note.startswith("Isomap, LLE: The graph is in 2 pieces (sizes 60, 40)")
+
+
+def test_a_warning_about_the_graph_becomes_a_note():
+    coarse = ml.Dataset(np.eye(40)[np.random.default_rng(0).integers(40, size=(500, 2))].sum(1))
+    with pytest.warns(ml.EmbeddingWarning, match="tied") as caught:
+        ml.knn_graph(coarse, 5)
+    assert str(caught[0].message) in view("isomap", coarse, k=5).notes
 
 
 def test_a_refusal_is_a_view_with_a_real_title_but_a_bug_is_raised():

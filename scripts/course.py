@@ -1,7 +1,7 @@
-"""Refresh the lessons' stored outputs, or export the course to HTML.
+"""Refresh the lessons' stored outputs, or export the course as a site.
 
     python scripts/course.py refresh [NUMBER ...]
-    python scripts/course.py export [FOLDER]
+    python scripts/course.py export [FOLDER] [--live [NUMBER ...]]
 """
 
 import argparse
@@ -13,14 +13,13 @@ import time
 from pathlib import Path
 
 import nbformat
+from lessons import LESSONS, ROOT, uses_unlicensed_data
 from nbclient import NotebookClient
-from nbconvert import HTMLExporter
 from PIL import Image
+from website.pages import export
 
 import manifold_lab as ml
 
-ROOT = Path(__file__).resolve().parents[1]
-LESSONS = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
@@ -61,30 +60,39 @@ def _tidy(output: nbformat.NotebookNode) -> bool:
     return widget is None or "image/png" in data
 
 
-def export(path: Path, folder: Path) -> None:
-    """Write a lesson as a web page, linked to the other lessons' pages."""
-    page, _ = HTMLExporter().from_filename(str(path))
-    page = re.sub(r'(href="\d\d_\w+)\.ipynb', r"\1.html", page)
-    folder.mkdir(parents=True, exist_ok=True)
-    (target := folder / f"{path.stem}.html").write_text(page, encoding="utf-8")
-    print(target)
+def lesson(number: str) -> Path:
+    """The lesson of this number."""
+    numbered = {int(path.name[:2]): path for path in LESSONS}
+    if int(number) not in numbered:
+        raise argparse.ArgumentTypeError(f"the lessons are 0 to {max(numbered)}, not {number}")
+    return numbered[int(number)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("refresh").add_argument("numbers", nargs="*", type=int)
-    commands.add_parser("export").add_argument("folder", nargs="?", default=ROOT / "build/html")
+    refreshing = commands.add_parser("refresh", help="run lessons, and rewrite their outputs")
+    refreshing.add_argument("lessons", nargs="*", type=lesson, metavar="NUMBER")
+    exporting = commands.add_parser("export", help="write the site, to build/html unless told")
+    exporting.add_argument("folder", nargs="?", type=Path, default=ROOT / "build/html")
+    exporting.add_argument(
+        "--live", nargs="*", type=lesson, default=LESSONS, metavar="NUMBER",
+        help="make only these lessons' figures live, which is quicker; the others show stills",
+    )
     arguments = parser.parse_args()
     if arguments.command == "export":
-        for path in LESSONS:
-            export(path, Path(arguments.folder))
+        folder = arguments.folder.expanduser().resolve()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            parser.error(f"cannot put the site in {folder}: {error.strerror}")
+        export(folder, arguments.live)
+        print(f"Open {folder / 'index.html'}")
         return
-    for path in LESSONS:
-        if not arguments.numbers or int(path.name[:2]) in arguments.numbers:
-            if "ml.usps()" in path.read_text(encoding="utf-8"):
-                ml.usps(), ml.frey_faces()  # stop here, rather than store the stand-in's outputs
-            refresh(path)
+    for path in arguments.lessons or LESSONS:
+        if uses_unlicensed_data(nbformat.read(path, as_version=4)):
+            ml.usps(), ml.frey_faces()  # stop here, rather than store the stand-in's outputs
+        refresh(path)
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def test_links_lead_somewhere_and_nothing_is_loaded_from_outside(site, pages):
             if address.scheme or address.netloc:
                 works = node.name == "a"
             elif address.fragment:
-                works = pages[address.path or name].find(id=address.fragment)
+                works = (to := pages.get(address.path or name)) and to.find(id=address.fragment)
             else:
                 works = not address.path.startswith((".", "/")) and (site / address.path).is_file()
             broken += [] if works else [(name, address.geturl())]
@@ -131,7 +131,8 @@ def test_a_lesson_has_its_formulas_and_figures_and_gives_no_answer_away(pages, p
 
 def test_no_picture_of_usps_or_the_faces_is_published(site, pages, visit):
     cells = nbformat.read(site / "files" / LESSONS[8].name, as_version=4).cells
-    galleries = [at for at, cell in enumerate(cells) if "gallery(" in cell.source and "outputs" in cell]
+    galleries = [at for at, cell in enumerate(cells)
+                 if cell.cell_type == "code" and "gallery(" in cell.source]
     assert galleries
     for at in galleries:
         assert "image/png" not in str(cells[at].outputs)

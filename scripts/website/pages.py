@@ -48,7 +48,7 @@ class Page:
 
 
 def export(folder: Path, live: Sequence[Path]) -> None:
-    """Write every page. The figures of the lessons in `live` are live, and the others are stills."""
+    """Write every page. The lessons in `live` get live figures, and the others stills."""
     notebooks = {path: _publishable(path) for path in LESSONS}
     lessons = [
         Page(path, f"{path.stem}.html", _title(notebook.cells[0].source))

@@ -1,6 +1,5 @@
 """Markdown and code as HTML that needs no script."""
 
-import html
 import re
 
 import mistune
@@ -17,6 +16,7 @@ CODE_OR_FORMULA = re.compile(
     re.S,
 )
 MARK = "\ue000"  # a private-use character, which holds a formula's place
+LONG = 30  # letters of LaTeX, beyond which a formula may be wider than a phone
 
 
 def code(source: str, language: str = "python") -> str:
@@ -41,8 +41,9 @@ def markdown(source: str) -> str:
         if found["block"]:
             formulas.append(f'<span class="formula">{formula(found["block"], "block")}</span>')
         elif found["inline"]:  # a line must not break between a formula and its comma
-            stop = html.escape(found["stop"])
-            formulas.append(f'<span class="unbroken">{formula(found["inline"])}{stop}</span>')
+            kind = "unbroken long" if len(found["inline"]) > LONG else "unbroken"
+            inline = formula(found["inline"]) + found["stop"]
+            formulas.append(f'<span class="{kind}">{inline}</span>')
         else:
             return found[0]
         return f"{MARK}{len(formulas) - 1}{MARK}"

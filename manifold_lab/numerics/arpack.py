@@ -31,7 +31,9 @@ def largest(
 ) -> tuple[Array, Array]:
     """The d largest eigenvalues, falling, and vectors (n × d) orthogonal to `known` (n × c).
 
-    Both are zero where an eigenvalue is not above `noise(v)`, its own rounding error.
+    Each run gets at most `restarts` rounds. Both are zero where an eigenvalue is not above
+    `noise(v)`, its own rounding error.
+
     One run of `eigsh` can miss a copy of a repeated eigenvalue, as a square grid has, and blurs
     those far below the first. So we set aside what is sure, and look again at what is left.
     """

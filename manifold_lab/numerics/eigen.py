@@ -64,9 +64,10 @@ def _smallest(A: sparse.csr_array, M: sparse.csr_array | None, constant: Array, 
             values, V = largest(gram_inverse(M), constant, d, restarts=30)
             if np.allclose(values * ((M @ V) ** 2).sum(axis=0), 1, rtol=1e-6):
                 return V
-    # ceiling − A. The graph of high-dimensional data is dear to factor, but needs few steps.
+    # 2 ceiling − A. The graph of high-dimensional data is dear to factor, but needs few steps.
+    row_sums = np.add.reduceat(np.abs(np.append(A.data, 0)), A.indptr[:-1])
+    ceiling = row_sums.max() or 1.0  # no eigenvalue is above it
     order, width = banded(A)
-    ceiling = np.add.reduceat(np.abs(np.r_[A.data, 0]), A.indptr[:-1]).max() or 1.0
     rounds = width**3 // (100 * (A.nnz + 50 * n))  # of iteration, for the price of factoring
     if is_small(n, d) or rounds >= 50:
         with suppress(Refusal):
@@ -125,7 +126,7 @@ def _symmetric(S: Array) -> Operator:
 def top_singular_vectors(X: Array, d: int) -> tuple[Array, Array]:
     """The top d eigenvalues and eigenvectors of XᵀX; zeros for directions that X does not have."""
     (few, many), m = sorted(X.shape), X.shape[1]
-    iterate = few + 8 * few**2 / many > 1500 + 300 * d  # it is cheaper than decomposing in full
+    iterate = few + 30 * few**2 / many > 1500 + 300 * d  # as measured, beats a full decomposition
     floor = ROUNDING if iterate or m > few else ROUNDING**1.5  # the least share that can be seen
 
     def noise(V: Array) -> Array:

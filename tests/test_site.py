@@ -2,10 +2,12 @@
 
 import functools
 import re
+import shutil
 import subprocess
 import sys
 import threading
 import tomllib
+import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -129,6 +131,19 @@ def test_a_lesson_has_its_formulas_and_figures_and_gives_no_answer_away(pages, p
     assert len(page.select(kind)) == sum(map(is_live, cells))
 
 
+def test_the_download_is_the_whole_lab(site, tmp_path):
+    shutil.unpack_archive(site / "files/manifold_lab.zip", tmp_path)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=tmp_path / "manifold_lab", check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        package = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("manifold_lab/**/*.*")
+                   if path.suffix in (".py", ".js", ".css")}
+        assert package <= set(wheel.namelist())
+        for path in LESSONS:
+            published = (site / "files" / path.name).read_bytes()
+            assert wheel.read(f"manifold_lab/notebooks/{path.name}") == published
+
+
 def test_no_picture_of_usps_or_the_faces_is_published(site, pages, visit):
     cells = nbformat.read(site / "files" / LESSONS[8].name, as_version=4).cells
     galleries = [at for at, cell in enumerate(cells)
@@ -169,7 +184,9 @@ def test_the_playgrounds_five_things_work_in_order(visit):
     assert "30 short circuits" in words(roll) and roll.locator(".ml-row").count() == 2
     move(roll, "K", 3)
     assert "pieces" in words(roll)
-    assert "Punctured sphere" in words(other)
+    assert "Punctured sphere" in (plain := words(other))
+    press(other, "Distortion")
+    assert words(other) != plain
     other.get_by_role("combobox").select_option(label="Digits")
     press(other, "Pictures")
     assert "Digits" in words(other) and has_row_pictures(other)

@@ -15,6 +15,7 @@ from lessons import cells_for_figures, is_live, uses_unlicensed_data
 
 import manifold_lab as ml
 from manifold_lab.datasets.catalog import SURFACES
+from manifold_lab.explorer.controls import ListSlider
 from manifold_lab.explorer.live import Live
 from manifold_lab.explorer.page import fragment
 from manifold_lab.views.frame import CLASSIC
@@ -61,6 +62,9 @@ def _offered(number: str, figures: dict[int, Live]) -> Iterator[tuple[int | str,
         offer = OFFERS.get(number, {}).get(" ".join(names), {})
         if "data" in names and "data" not in offer:  # the menu also holds USPS and the faces
             offer = offer | {"data": list(SURFACES)}
+        for name, values in offer.items():  # in the lab, a value that a list lacks can be typed
+            if isinstance(control := figure.controls[name], ListSlider):
+                control.offer([*control.values, *values], control.value)
         yield place, figure, dict.fromkeys(names) | offer
 
 

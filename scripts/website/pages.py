@@ -14,6 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -29,6 +30,13 @@ from .figures import save_figures
 HERE = Path(__file__).parent
 README = ROOT / "README.md"
 DOCUMENTS = [*sorted(ROOT.glob("docs/*.md")), ROOT / "CHANGELOG.md"]
+PROJECT = [  # named, so that data which someone keeps in their checkout is never published
+    *"README.md CHANGELOG.md LICENSE pyproject.toml environment.yml run.py etc/*.json".split(),
+    *"manifold_lab/**/*.py manifold_lab/explorer/js/* manifold_lab/py.typed docs/*.*".split(),
+    *"benchmarks/*.py tests/**/*.py tests/answers/*.toml".split(),
+    *"scripts/*.py scripts/website/**/*.*".split(),
+]
+PICTURES = (".png", ".gif", ".jpg", ".svg")
 MOST_WORKERS = 4  # each may take 1 GB
 DRAWS_ROWS = re.compile(r"gallery\(|imshow\(|thumbnails=True")
 TEMPLATES = Environment(
@@ -76,9 +84,11 @@ def export(folder: Path, live: Sequence[Path]) -> None:
         cells, file = notebooks[page.source].cells, page.source.name
         write(page, template, cells=cells, figures=figures, file=file)
 
+    _write_downloads(folder / "files", notebooks)
     _write_assets(folder, notebooks)
     for page in lab, *documents:
-        write(page, "document.html", source=page.source.read_text(encoding="utf-8"))
+        template = "lab.html" if page is lab else "document.html"
+        write(page, template, source=page.source.read_text(encoding="utf-8"))
     for page in front, *lessons:  # with stills first: a fault in the text is then found at once
         write_lesson(page, {})
     if live:
@@ -105,15 +115,25 @@ def _publishable(path: Path) -> nbformat.NotebookNode:
     return notebook
 
 
+def _write_downloads(folder: Path, notebooks: dict[Path, nbformat.NotebookNode]) -> None:
+    """Each notebook, and the whole project as one archive."""
+    folder.mkdir(exist_ok=True)
+    with ZipFile(folder / "manifold_lab.zip", "w", ZIP_DEFLATED) as archive:
+        for path in sorted(path for pattern in PROJECT for path in ROOT.glob(pattern)):
+            if path.suffix != ".pyc":
+                archive.write(path, "manifold_lab" / path.relative_to(ROOT))
+        for path, notebook in notebooks.items():
+            nbformat.write(notebook, folder / path.name)
+            archive.write(folder / path.name, "manifold_lab" / path.relative_to(ROOT))
+
+
 def _write_assets(folder: Path, notebooks: dict[Path, nbformat.NotebookNode]) -> None:
-    """The style, the script, the notebooks to download, and their stored pictures."""
+    """The style, the script, and the notebooks' stored pictures."""
     shutil.copytree(HERE / "static", folder / "static", dirs_exist_ok=True)
     (folder / "static/live.css").write_text(STYLE, encoding="utf-8")
     (folder / "static/live.js").write_text(SCRIPT, encoding="utf-8")
-    for part in "files", "pictures":
-        (folder / part).mkdir(exist_ok=True)
+    (folder / "pictures").mkdir(exist_ok=True)
     for path, notebook in notebooks.items():
-        nbformat.write(notebook, folder / "files" / path.name)
         for place, cell in enumerate(notebook.cells):
             for count, output in enumerate(cell.get("outputs", [])):
                 if "image/png" in output.get("data", {}):
@@ -136,7 +156,7 @@ def _relink(article: BeautifulSoup, source: Path, names: dict[Path, str], folder
             continue
         if target not in names:  # a browser shows text, where it would download a script
             name = target.relative_to(ROOT).as_posix().replace("/", "-")
-            names[target] = f"files/{name}" + ("" if target.suffix == ".png" else ".txt")
+            names[target] = f"files/{name}" + ("" if target.suffix in PICTURES else ".txt")
             shutil.copyfile(target, folder / names[target])
         node[attribute] = address._replace(path=names[target]).geturl()
 

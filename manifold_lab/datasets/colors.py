@@ -80,13 +80,20 @@ def _one_spelling(labels: list[str], counts: Array) -> list[str]:
     spellings: dict[str, list[str]] = {}
     for label in dict.fromkeys(labels[i] for i in np.argsort(-counts, kind="stable")):
         spellings.setdefault(plain[label].lower(), []).append(label)
-    merged: dict[str, str] = {}
+    merged, codes = dict[str, str](), list[str]()
     for key, group in spellings.items():
         if len(group) > 1:
             forms = {plain[label] for label in group}
             usual = {key, key.upper(), key.title(), key.capitalize()}
             if len(forms) == 1 or (len(key) > 2 and forms <= usual):
                 merged |= dict.fromkeys(group, group[0])
+            else:
+                codes += group
     if merged:
         warn(f"Labels that differ only in case or Unicode form are one class: {listing(merged)}.")
+    if codes:
+        warn(
+            f"Labels that differ only in case are kept apart: {listing(codes)}. To merge them, "
+            "colour by the column's .str.lower()."
+        )
     return [merged.get(label, label) for label in labels]

@@ -20,9 +20,9 @@ def from_table(source: Any, color: Any, columns: Any, standardize: bool, name: s
     """See `Dataset.from_table`."""
     try:
         table = tidy_table(source)
-        shade = _color_column(table, color)
+        color_at = _color_column(table, color)
         if columns is None:
-            used, left_out = _measurements(table, shade)
+            used, left_out = _measurements(table, color_at)
         else:
             used, left_out = _chosen(table, columns), {}
     except Refusal as error:
@@ -57,13 +57,13 @@ def from_table(source: Any, color: Any, columns: Any, standardize: bool, name: s
     rows = rows[complete]
     X, kept, names = X[rows], table.take(rows), column_names(table.columns)
     for i, dtype in zip(used, table.dtypes.iloc[used], strict=True):
-        if i != shade and not (isinstance(dtype, np.dtype) and dtype.kind in "iuf"):
+        if i != color_at and not (isinstance(dtype, np.dtype) and dtype.kind in "iuf"):
             kept.isetitem(i, kept.iloc[:, i].astype(float))
     scaling = Scaling.of(X) if standardize else None
     note += f" Columns used{', standardised' if standardize else ''} ({len(used):,}): "
     note += f"{listing((names[i] for i in used), 15)}."
-    if shade is not None and shade not in used:
-        note += f" The colour, {names[shade]}, is not among them."
+    if color_at is not None and color_at not in used:
+        note += f" The colour, {names[color_at]}, is not among them."
     data = Dataset(
         X if scaling is None else scaling.apply(X),
         name=name,
@@ -74,7 +74,7 @@ def from_table(source: Any, color: Any, columns: Any, standardize: bool, name: s
     )
     if color is None:
         return data
-    return _colored(data, color if shade is None else kept.iloc[:, shade])
+    return data.colored(color if color_at is None else kept.iloc[:, color_at])
 
 
 def _color_column(table: pd.DataFrame, color: Any) -> int | None:
@@ -89,19 +89,6 @@ def _color_column(table: pd.DataFrame, color: Any) -> int | None:
         if color.equals(table[color.name]):
             return list(table.columns).index(color.name)
     return None
-
-
-def _colored(data: Dataset, color: Any) -> Dataset:
-    """The data with its colour, and a warning if the case of a short label splits a class."""
-    data = data.colored(color)
-    if data.color.dtype.kind == "U" and str(getattr(color, "dtype", "")) != "category":
-        labels = pd.Series(pd.unique(data.color))
-        if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
-            warn(
-                f"Labels that differ only in case are kept apart: {listing(alike)}. To merge "
-                "them, colour by the column's .str.lower()."
-            )
-    return data
 
 
 def _chosen(table: pd.DataFrame, columns: Any) -> list[int]:
@@ -119,7 +106,7 @@ def _chosen(table: pd.DataFrame, columns: Any) -> list[int]:
     return list(dict.fromkeys(used))
 
 
-def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], dict[str, Any]]:
+def _measurements(table: pd.DataFrame, color_at: int | None) -> tuple[list[int], dict[str, Any]]:
     """Places of the columns that are measurements, and the others' names, under the reason."""
     numeric = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
     X = table.iloc[:, numeric].to_numpy(dtype=float, na_value=np.nan)
@@ -136,7 +123,7 @@ def _measurements(table: pd.DataFrame, shade: int | None) -> tuple[list[int], di
 
     used, left_out = [], dict[str, Any]()
     for i, name in enumerate(names):
-        if i == shade or (name.startswith("Unnamed: ") and counts[i] == 0):
+        if i == color_at or (name.startswith("Unnamed: ") and counts[i] == 0):
             continue
         if counts[i] <= n_rows / 2:
             left_out.setdefault("mostly empty columns", []).append(name)

@@ -68,4 +68,5 @@ def test_spellings_of_one_label_become_the_commonest():
 
 def test_codes_keep_their_case():
     codes = ["AA", "Aa", "aa", "AABB", "AaBb", "aabb", "m²"]
-    assert as_color(codes).tolist() == codes
+    with pytest.warns(ml.EmbeddingWarning, match="kept apart: AA, Aa, aa, AABB"):
+        assert as_color(codes).tolist() == codes

@@ -11,10 +11,10 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from ..checks import Array
+from ..checks import Array, Refusal
 from ..datasets.colors import as_color
 from ..views import marks
-from ..views.clouds import SEED, cloud, upright
+from ..views.clouds import SEED, cloud, in_view, upright
 from ..views.colors import as_bytes, colors_of
 from ..views.marks import BLUE, CAMERA, INK, MUTED, PAPER, View, rotation
 from ..views.matrices import matrix_view
@@ -22,6 +22,7 @@ from .style import literal
 
 DOT = Path.unit_regular_polygon(10)  # looks round, and draws sooner than a circle
 MARGIN = 0.03  # of the limits, on each side
+RADII = 1.1, 3.8  # of dots, in points: the least that shows its colour, and the most that is neat
 FADE = 0.35  # how far the most distant points are mixed with white
 
 
@@ -54,6 +55,8 @@ def draw_points(ax: Axes, P: ArrayLike, color: Any = None, camera: Any = CAMERA)
     P = np.asarray(P, dtype=float).reshape(len(np.asarray(P)), -1)
     color = as_bytes(BLUE).repeat(len(P), axis=0) / 255 if color is None else color
     colors = as_bytes(np.asarray(color)) if np.ndim(color) == 2 else colors_of(as_color(color))[0]
+    if len(colors) != len(P):
+        raise Refusal(f"color has {len(colors)} entries, but needs one for each of {len(P)} rows.")
     return draw_view(ax, cloud(upright(P), colors=colors), camera=camera)
 
 
@@ -71,8 +74,7 @@ def draw_view(ax: Axes, view: View, colors: Any = None, camera: Any = CAMERA) ->
         colors = colors if view.points.colors is None else view.points.colors
         _draw_dots(ax, seen, colors / 255, view.points.scale)
         if len(turn) == 3:
-            P = view.points.places
-            bulk = seen[((P >= limits[0]) & (P <= limits[1])).all(axis=1), :2]
+            bulk = seen[in_view(view), :2]
             limits = np.array([bulk.min(axis=0), bulk.max(axis=0)])
             x, y = (0.22 + 0.18 * np.kron(turn[:2], [0, 1])) / inches(ax)[:, None]  # a tripod
             ax.add_artist(Line2D(x, y, color=MUTED, lw=1, transform=ax.transAxes, snap=False))
@@ -98,10 +100,11 @@ def _draw_dots(ax: Axes, seen: Array, rgba: Array, scale: float) -> None:
         rgba = rgba + (1 - rgba) * np.interp(depth, np.percentile(depth, [2, 80]), [FADE, 0])
     else:  # so that the last rows do not cover the first
         order = np.random.default_rng(SEED).permutation(len(seen))
-    short, long = sorted(inches(ax))
-    side = 72 * np.sqrt(short * min(long, 2 * short))
-    radius = scale * np.clip(0.3 * side / np.sqrt(len(seen)), 1.1, 3.8)
-    ax.scatter(*seen[order, :2].T, (2 * radius) ** 2, rgba[order], marker=DOT, lw=0, zorder=3)
+    short, long = sorted(72 * inches(ax))
+    spacing = np.sqrt(short * min(long, 2 * short) / len(seen))  # if they were spread evenly
+    radius = scale * np.clip(0.3 * spacing, *RADII)
+    x, y = seen[order, :2].T
+    ax.scatter(x, y, s=(2 * radius) ** 2, c=rgba[order], marker=DOT, lw=0, zorder=3)
 
 
 def _draw_mark(drawn: Cloud, mark: marks.Mark, limits: Array, turn: Array, colors: Array) -> None:

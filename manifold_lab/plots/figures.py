@@ -1,7 +1,8 @@
 """Whole figures, for scripts and for lessons. Each function returns a matplotlib Figure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ def overview(data: Any, methods: Any = CLASSIC, **settings: Any) -> Figure:
 
 def compare(data: Any, methods: Any = CLASSIC, ks: Sequence[int] = (), **settings: Any) -> Figure:
     """A grid with a column for each method, and a row for each K or for each of a list of data."""
-    several = isinstance(data, list | tuple) and isinstance(data[0], Dataset | str)
+    several = isinstance(data, list | tuple) and any(np.ndim(one) != 1 for one in data[:1])
     row = as_panels(["input", *as_methods(methods)] if several else as_methods(methods))
     color, frames = settings.pop("color", None), []
     for dataset in [as_dataset(one, color) for one in (data if several else [data])]:
@@ -59,7 +60,7 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
     If `color` is a Dataset of pictures, thumbnails=True draws them on the points.
     """
     frames, shared = [], as_dataset(color) if isinstance(color, Dataset) else None
-    for title, P in (clouds if isinstance(clouds, Mapping) else {"": clouds}).items():
+    for title, P in _titled(clouds):
         if isinstance(P, Dataset) and color is None:  # it colours those that follow it too
             shared = as_dataset(P)
         data = Dataset(as_coordinates(P.Y if isinstance(P, Embedding) else P, "X"))
@@ -73,14 +74,14 @@ def points(clouds: Any, color: ArrayLike | Dataset | None = None, **settings: An
     return sheet(frames, in_rows(frames), height=5.5 if alone else 0)
 
 
-def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure:
+def matrices(named: Any, order: ArrayLike | None = None) -> Figure:
     """Draw square matrices, given as {title: matrix}, with rows and columns in the given order.
 
     Red is positive and blue negative. With no negative entry, a dense one runs from dark to light.
     """
     views = []
-    for title, M in named.items():
-        values = M.data if sparse.issparse(M) else np.asarray(M)[np.isfinite(M)]
+    for title, M in _titled(named):
+        values = M.tocoo().data if sparse.issparse(M) else np.asarray(M)[np.isfinite(M)]
         caption = f"entries from {values.min():.4g} to {values.max():.4g}" if len(values) else ""
         views.append(matrix_view(M, order, str(title), caption))
     return sheet([Frame(tuple(views), np.empty((0, 4)), None)], in_rows(views))
@@ -88,18 +89,24 @@ def matrices(named: Mapping[Any, Any], order: ArrayLike | None = None) -> Figure
 
 def gallery(data: Dataset, rows: ArrayLike | None = None, across: int = 20) -> Figure:
     """Show rows of picture data side by side: the first 40, unless given."""
-    if (pictures := pictures_of(as_dataset(data))) is None:
+    if (pictures := pictures_of(data := as_dataset(data))) is None:
         raise Refusal(f"The rows of {data.name} are not pictures: it has no image_shape.")
     tiles = pictures[:40] if rows is None else pictures[np.ravel(rows)]
-    tiles = np.broadcast_to(tiles.reshape(*tiles.shape[:3], -1), (*tiles.shape[:3], 3))
-    tiles = np.pad(tiles, [(0, 0), (1, 1), (1, 1), (0, 0)], constant_values=217)
-    tiles = np.pad(tiles, [(0, -len(tiles) % across), (0, 0), (0, 0), (0, 0)], constant_values=255)
-    image = np.vstack([np.hstack([*tiles[i : i + across]]) for i in range(0, len(tiles), across)])
+    h, w = np.add(pictures.shape[1:3], 2)  # with a grey border
+    image = np.full((h * max(1, ceil(len(tiles) / across)), w * across, 3), 255, dtype=np.uint8)
+    for place, tile in enumerate(tiles):
+        y, x = np.multiply(divmod(place, across), (h, w))
+        image[y : y + h, x : x + w] = 217
+        image[y + 1 : y + h - 1, x + 1 : x + w - 1] = np.atleast_3d(tile)
     figure = new_figure(WIDTH, WIDTH * image.shape[0] / image.shape[1], layout="none")
     ax = figure.add_axes((0, 0, 1, 1))
     ax.imshow(image, interpolation="nearest")
     ax.set_axis_off()
     return figure
+
+
+def _titled(given: Any) -> Iterable[tuple[Any, Any]]:
+    return given.items() if isinstance(given, Mapping) else [("", given)]
 
 
 def _scene(data: Dataset, shown: Sequence[Panel], settings: dict[str, Any]) -> Scene:

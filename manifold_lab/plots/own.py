@@ -20,18 +20,17 @@ from .style import new_figure
 DPI = 150  # of a user's panel in a live figure: sharp on most screens, and quick to send
 
 
-def as_panels(given: Sequence[Any]) -> list[Panel]:
+def as_panels(given: Any) -> list[Panel]:
     """Panels from names, methods, and functions of (ax, scene). A dict gives methods titles."""
     if isinstance(given, dict):
-        given = as_methods(given)
-    rows = in_rows(given) if len(given) else [[]]
-    size = WIDTH / max(1, len(rows[0])), row_height(len(rows))
-    panels = [_as_panel(panel, size) for panel in given]
+        return [method_panel(method) for method in as_methods(given)]
+    given = [given] if isinstance(given, str) else given
+    panels = [_as_panel(panel, given) for panel in given]
     methods = iter(as_methods([one for one, p in zip(given, panels, strict=True) if p is None]))
     return [panel or method_panel(next(methods)) for panel in panels]
 
 
-def _as_panel(panel: Any, size: tuple[float, float]) -> Panel | None:
+def _as_panel(panel: Any, among: Sequence[Any]) -> Panel | None:
     """The panel, unless it is a method's."""
     if isinstance(panel, str) and panel not in METHODS:
         if panel not in PANELS:
@@ -39,6 +38,8 @@ def _as_panel(panel: Any, size: tuple[float, float]) -> Panel | None:
         return PANELS[panel]
     if callable(panel) and next(iter(signature(panel).parameters), "") == "ax":
         title = getattr(panel, "__name__", "<lambda>").replace("<lambda>", "Your panel")
+        rows = in_rows(among)
+        size = WIDTH / len(rows[0]), row_height(len(rows))
         return Panel(title, lambda scene: _photograph(panel, scene, size), picks=True, draw=panel)
     return panel if isinstance(panel, Panel) else None
 

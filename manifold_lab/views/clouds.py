@@ -22,8 +22,8 @@ from .scene import Scene
 JITTER = 0.07  # the height of a 1-D strip, as a share of its length
 SEED = 271828  # one that the data is unlikely to share
 MOST_EDGES, MOST_STRESSED = 8000, 500  # more would only blacken the picture
-FEW = 200  # so few edges can be bold, and half as many dots need not shrink to show them
-SMALL = 0.6  # the size of dots that share their panel with edges, pictures or ellipses
+FEW_EDGES = 200  # so few edges can be bold, and half as many dots need not shrink to show them
+SMALL_DOTS = 0.6  # the scale of dots that share their panel with edges, pictures or ellipses
 THUMBNAILS_UP = 11  # how many fit in a panel's height
 PITCH = 1.2  # of the grid of pictures, in pictures: as they are not quite on it, it needs slack
 
@@ -45,6 +45,12 @@ def cloud(P: Array, title: str = "", caption: str = "", colors: Array | None = N
 def upright(P: Array) -> Array:
     """Points in 3-D as a view places them: the data's third column is up."""
     return P[:, [0, 2, 1]] * [1, 1, -1] if P.shape[1] > 2 else P
+
+
+def in_view(view: Any) -> Array:
+    """Whether each of the view's points is within its limits."""
+    P, (low, high) = view.points.places, view.limits
+    return ((P >= low) & (P <= high)).all(axis=1)
 
 
 def joined(*parts: str) -> str:
@@ -87,11 +93,11 @@ def with_graph(view: View, scene: Scene) -> View:
     graph, rows = shared_graph(scene), point_rows(scene.data)
     if scene.edges:
         pairs = np.column_stack(sparse.triu(graph.undirected).coords)
-        width = 0.4 if len(pairs) > FEW else 1.2
-        edges = Segments(rows[_some(pairs, MOST_EDGES)], INK, width, alpha=0.4, behind=True)
+        width = 0.4 if len(pairs) > FEW_EDGES else 1.2
+        edges = Segments(rows[_thinned(pairs, MOST_EDGES)], INK, width, alpha=0.4, behind=True)
         view = marked(view, edges, words=f"{len(pairs):,} edges")
-        if view.points and 2 * len(rows) > FEW:
-            view = replace(view, points=replace(view.points, scale=SMALL))
+        if view.points and 2 * len(rows) > FEW_EDGES:
+            view = replace(view, points=replace(view.points, scale=SMALL_DOTS))
         if graph.n_pieces > 1:
             apart = Rings(rows[graph.pieces != np.bincount(graph.pieces).argmax()], BLUE, 4, 0.8)
             view = marked(view, apart, words=f"{graph.n_pieces} pieces (blue: not in the largest)")
@@ -115,17 +121,16 @@ def with_thumbnails(view: View, data: Dataset) -> View:
     """The view with as many of the rows' pictures as fit side by side, if they are pictures."""
     if (pictures := pictures_of(data)) is None:
         return view
-    view, points, height = spaced(view, THUMBNAILS_UP, pictures.shape[2] / pictures.shape[1])
+    view, points, height = with_room(view, THUMBNAILS_UP, pictures.shape[2] / pictures.shape[1])
     return marked(view, Thumbnails(points, pictures, height))
 
 
-def spaced(view: Any, count: int, aspect: float = 1) -> tuple[View, Array, float]:
+def with_room(view: Any, count: int, aspect: float = 1) -> tuple[View, Array, float]:
     """The view with room for boxes, `count` to its height; the points that get one; their height.
 
     Those nearest to the nodes of a grid choose first, which keeps the boxes close but apart.
     """
-    P = view.points.places
-    rows = np.flatnonzero(((P >= view.limits[0]) & (P <= view.limits[1])).all(axis=1))
+    P, rows = view.points.places, np.flatnonzero(in_view(view))
     xy = P[rows] @ marks.rotation()[:2].T if P.shape[1] == 3 else P[rows]
     height = float((np.ptp(xy, axis=0) / [1.5, 1]).max() / count) or 1.0  # panels are about 3 : 2
     cells = xy / height / [aspect, 1]
@@ -135,15 +140,15 @@ def spaced(view: Any, count: int, aspect: float = 1) -> tuple[View, Array, float
         chosen.append(first := queue[0])
         queue = queue[np.maximum(abs(x[queue] - x[first]), abs(y[queue] - y[first])) >= 1]
     limits = view.limits + np.array([[-0.3], [0.3]]) * height
-    view = replace(view, points=replace(view.points, scale=SMALL), limits=limits)
+    view = replace(view, points=replace(view.points, scale=SMALL_DOTS), limits=limits)
     return view, rows[chosen], height
 
 
 def _stressed(pairs: Array, color: str) -> Segments:
     """Lines that stand out: bold if they are few, and fine if many."""
     width = float(np.clip(6 / np.sqrt(len(pairs) + 1), 0.4, 2))
-    return Segments(_some(pairs, MOST_STRESSED), color, width)
+    return Segments(_thinned(pairs, MOST_STRESSED), color, width)
 
 
-def _some(pairs: Array, most: int) -> Array:
+def _thinned(pairs: Array, most: int) -> Array:
     return pairs[:: len(pairs) // most + 1]

@@ -79,8 +79,8 @@ def _class_colors(values: Array, title: str, order: Any) -> tuple[Array, Key]:
         names = [f"{number:.15g}" if np.isfinite(number) else MISSING for number in classes]
     rank = {str(name): place for place, name in enumerate(order)} | {MISSING: np.inf}
     padded = [re.sub(r"\d+", lambda n: n[0].zfill(20), name) for name in names]  # so t2 < t10
-    ties: Any = padded if values.dtype.kind == "U" else np.arange(len(names))
-    places = np.lexsort([ties, [rank.get(name, 0) for name in names]])
+    natural: Any = padded if values.dtype.kind == "U" else np.arange(len(names))
+    places = np.lexsort([natural, [rank.get(name, 0) for name in names]])
     many = colormaps["turbo"](np.linspace(0.05, 0.95, len(names)))
     palette = (CLASSES if len(names) <= len(CLASSES) else many)[np.argsort(places)]
     palette[np.equal(names, MISSING)] = to_rgba_array(FAINT)

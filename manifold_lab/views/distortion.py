@@ -10,24 +10,24 @@ from ..diagnostics.distortion import ellipses
 from ..graph import first_rows
 from ..numerics.batches import unit_of
 from .cache import SUMMARIES
-from .clouds import SEED, marked, spaced
+from .clouds import SEED, marked, with_room
 from .colors import as_bytes
 from .marks import BLUE, INK, MUTED, Ellipses, Points, Segments, Text, View
 from .results import graph_key, point_rows, shared_graph
 from .scene import Scene
 
 ELLIPSES_UP = 8  # how many fit in a panel's height
-ELLIPSE = 0.4  # the median long semi-axis, as a share of the room that each has
+ELLIPSE_SIZE = 0.4  # the median long semi-axis, as a share of the room that each has
 SOURCES, TARGETS = 40, 40  # pairs of points, and targets for each source: enough to show a shape
 
 
 def with_ellipses(view: Any, graph: Any) -> View:
     """The view with the images of equal small circles on the surface, as on a map of the world."""
     Y = view.points.places[first_rows(graph.index)]
-    view, rows, room = spaced(view, ELLIPSES_UP)
+    view, rows, room = with_room(view, ELLIPSES_UP)
     plane = 2 if graph.dimension == 2 else None  # in 3-D too, a circle lies in the surface
     stretches, directions = ellipses(graph, Y, graph.index[rows], plane)
-    lengths = stretches[:, :2] / (np.median(stretches[:, 0]) or 1) * ELLIPSE * room
+    lengths = stretches[:, :2] / (np.median(stretches[:, 0]) or 1) * ELLIPSE_SIZE * room
     lengths /= np.maximum(1, lengths[:, :1] / room)  # one wild patch must not cover the picture
     return marked(view, Ellipses(rows, lengths[..., None] * directions[:, :2]))
 
@@ -58,9 +58,9 @@ def distances_view(Y: Array, scene: Scene) -> View:
 
 def _pairs(scene: Scene) -> tuple[Array, Array, Array]:
     """Random pairs of rows that a path joins, and how far apart they are along the surface."""
-    rows, truth, chance = point_rows(scene.data), scene.data.truth, np.random.default_rng(SEED)
-    sources = chance.permutation(len(rows))[:SOURCES]
-    targets = chance.integers(len(rows), size=(len(sources), TARGETS))
+    rows, truth, rng = point_rows(scene.data), scene.data.truth, np.random.default_rng(SEED)
+    sources = rng.permutation(len(rows))[:SOURCES]
+    targets = rng.integers(len(rows), size=(len(sources), TARGETS))
     i, j = rows[sources].repeat(TARGETS), rows[targets].ravel()
     if truth is None:
         paths = dijkstra(shared_graph(scene).undirected, indices=sources)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 from typing import Any
 
 from ..checks import Refusal, as_points
@@ -86,16 +87,16 @@ def view_of(panel: Panel, scene: Scene) -> View:
 def frame_of(panels: Sequence[Panel], scene: Scene) -> Frame:
     """Everything that the panels show of the scene."""
     views = tuple(view_of(panel, scene) for panel in panels)
-    sources = defaultdict(list)
+    givers = defaultdict(list)  # of each note
     for panel, view in zip(panels, views, strict=True):
         for note in dict.fromkeys(view.notes):
-            sources[note].append(panel.title)
+            givers[note].append(panel.title)
     about_data = data_notes(scene.data)
-    notes = [f"{', '.join(by)}: {note}" for note, by in sources.items() if note not in about_data]
+    notes = [f"{', '.join(by)}: {note}" for note, by in givers.items() if note not in about_data]
     colors, key = row_colors(scene.data, scene.color_by)
-    used = any(view.points and view.points.linked and not view.key for view in views)
-    used = used or isinstance(key, Legend) and any(panel.draw for panel in panels)
-    return Frame(views, colors, key if used else None, (*about_data, *notes))
+    colored = any(view.points and view.points.linked and not view.key for view in views)
+    maybe_colored = isinstance(key, Legend) and any(panel.draw for panel in panels)
+    return Frame(views, colors, key if colored or maybe_colored else None, (*about_data, *notes))
 
 
 def results_of(panels: Sequence[Panel], scene: Scene) -> dict[str, Embedding]:
@@ -119,6 +120,6 @@ def in_rows(panels: Sequence[Any]) -> list[list[Any]]:
     """Up to three panels share a row, and more are spread evenly over two rows, or beyond."""
     if not panels:
         raise Refusal("A figure needs at least one panel.")
-    count = 1 if len(panels) <= 3 else 2 if len(panels) <= 10 else -(-len(panels) // 5)
-    each = -(-len(panels) // count)
+    count = 1 if len(panels) <= 3 else 2 if len(panels) <= 10 else ceil(len(panels) / 5)
+    each = ceil(len(panels) / count)
     return [list(panels[start : start + each]) for start in range(0, len(panels), each)]

@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from ..checks import Array, check_dense
+from ..checks import Array, Refusal, check_dense
 from ..methods.eigenmaps import affinities, laplacian
 from ..methods.lle import alignment_matrix, reconstruction_weights
 from ..methods.mds import classical_scaling
@@ -33,8 +33,9 @@ def matrix_view(M: Any, order: Any = None, title: str = "", caption: str = "") -
     Red is positive and blue negative; a dense matrix with no negative entry runs from dark (0) to
     light, and infinity is grey. In a large sparse matrix each cell shows its largest entry.
     """
-    n = M.shape[0]
-    order = np.arange(n) if order is None else np.asarray(order)
+    order = np.arange(np.shape(M)[0]) if order is None else np.asarray(order)
+    if np.shape(M) != (n := len(order), n):
+        raise Refusal(f"The matrix has shape {np.shape(M)}, but must be square: {n} × {n}.")
     if sparse.issparse(M):
         entries, side = sparse.coo_array(M), min(n, SPARSE_CELLS)
         i, j = (np.argsort(order) * side // n)[np.stack(entries.coords)]

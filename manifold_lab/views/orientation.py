@@ -9,7 +9,7 @@ from ..numerics.batches import centred_and_scaled
 from .cache import remembered
 from .results import point_rows
 
-WEIGHTS = [2, 1, 1]  # of the three directions: left and right matter most
+IMPORTANCE = [2, 1, 1]  # of the three directions: left and right matter most
 BENDS = [0, 0.3, 0.3]  # how much of the next directions each borrows, to break a tie
 
 
@@ -27,9 +27,9 @@ def reference(data: Dataset) -> Array:
     """
     R = principal_components(data.X, 3).Y if data.truth is None else data.truth[:, :3]
     R = centred_and_scaled(R[:, R.any(axis=0)] if R.any() else R)
-    Q, signs = np.linalg.qr(np.column_stack([R[:, 0] ** 0, R, R[:, :1] ** [2, 3, 4, 5]]))
-    Q = np.pad((Q * np.sign(signs.diagonal()))[:, 1:], [(0, 0), (0, 4)])
-    return Q[:, :3] * WEIGHTS + (Q[:, 1:4] + Q[:, 2:5] / 3) * BENDS
+    Q, upper = np.linalg.qr(np.column_stack([np.ones(len(R)), R, R[:, :1] ** [2, 3, 4, 5]]))
+    Q = np.pad((Q * np.sign(upper.diagonal()))[:, 1:], [(0, 0), (0, 5)])  # tiny data has too few
+    return Q[:, :3] * IMPORTANCE + (Q[:, 1:4] + Q[:, 2:5] / 3) * BENDS
 
 
 @remembered

@@ -114,6 +114,23 @@ def test_words_and_keys_stay_with_their_panels_when_the_figure_is_cropped():
     assert (whole[:, 100:] != cropped).sum() < 0.01 * whole.sum()
 
 
+def test_a_matrix_may_come_in_any_form_but_must_be_square():
+    for M in [[1, 0], [0, 4]], {"M": sparse.dok_array(np.diag([1, 4]))}:
+        assert any(text.endswith("to 4") for text in words(ml.plots.matrices(M)))
+    with pytest.raises(ValueError, match="square"):
+        ml.plots.matrices({"wide": np.ones((3, 5))})
+
+
+def test_colours_for_other_points_are_refused():
+    with pytest.raises(ValueError, match="300 entries"):
+        ml.plots.draw_points(ml.plots.new_figure(3, 3).subplots(), ROLL.truth[:50], ROLL.color)
+
+
+def test_a_list_of_arrays_a_lone_name_and_a_lone_point_are_drawn():
+    assert len(ml.plots.compare([ROLL.X, ROLL.truth], "pca").axes) == 4
+    assert len(ml.plots.panels(ROLL, "input").axes) == len(ml.plots.points(ROLL.X[:1]).axes) == 1
+
+
 def test_titles_may_be_numbers():
     assert {"8", "12"} <= set(words(ml.plots.points({8: ROLL.X, 12: ROLL.truth})))
     assert {"8", "12"} <= set(words(ml.plots.matrices({8: np.eye(3), 12: np.eye(4)})))
@@ -148,7 +165,8 @@ def test_pictures_are_drawn_as_thumbnails_and_in_a_gallery():
     assert ml.plots.points(ml.pca(digits), digits, thumbnails=True).axes[0].images
     assert ml.plots.gallery(digits, range(30)).axes[0].images[0].get_array().shape[:2] == (20, 200)
     with pytest.raises(ValueError, match="not pictures"):
-        ml.plots.gallery(ROLL)
+        ml.plots.gallery(ROLL.X)
+    assert ml.plots.gallery(digits, digits.color > 9).axes[0].images[0].get_array().min() == 255
 
 
 def test_a_misspelt_setting_is_refused():

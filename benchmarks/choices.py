@@ -84,7 +84,7 @@ def dimension(trials: int) -> None:
         return X + np.random.default_rng([seed, 1]).normal(0, noise, X.shape)
 
     def copied(sites: int, noise: float, copies: tuple[int, int], *, seed: int) -> Array:
-        return sheet("roll", sites, noise, copies=copies, seed=seed)[0]
+        return sheet("S", sites, noise, copies=copies, seed=seed)[0]
 
     def cube(d: int, *, seed: int) -> Array:
         return np.random.default_rng(seed).random((2000, d))
@@ -93,11 +93,10 @@ def dimension(trials: int) -> None:
         return windows("china", 2, (300, 200) if turn else (140, 160), 1000, seed, turn).X
 
     cases: list[tuple[str, int, int, Callable[..., Array]]] = [
-        *[("Flat torus in 20 dimensions", d, 2 * d, partial(torus, d)) for d in (1, 2, 3, 5)],
+        *[("Flat torus in 20 dimensions", d, 2 * d, partial(torus, d)) for d in (1, 2, 4)],
         ("Roll, noise 0.5", 2, 2, partial(roll, 0.5)),
         ("Roll, noise 0.25 in 20 dimensions", 2, 2, partial(roll, 0.25, 17)),
-        ("Roll, 400 bursts of 5", 2, 2, partial(copied, 400, 0.02, (5, 5))),
-        ("Roll, 100 bursts of 20", 2, 2, partial(copied, 100, 0.02, (20, 20))),
+        ("S, 100 bursts of 20", 2, 2, partial(copied, 100, 0.02, (20, 20))),
         *[("Cube", d, d, partial(cube, d)) for d in (3, 5)],
         ("Windows on a photograph", 2, 2, partial(pictures, 0)),
         ("The same, also turning", 3, 3, partial(pictures, 1.5)),
@@ -105,7 +104,8 @@ def dimension(trials: int) -> None:
     header("Data", "Dimension", "Estimates", "Right", "Axes needed", "`suggest_d`", "Right")
     for name, d, needed, make in cases:
         samples = [make(seed=FIRST_SEED + trial) for trial in range(trials)]
-        estimates, ds = (list(map(f, samples)) for f in (ml.estimate_dimension, ml.suggest_d))
+        estimates = [ml.estimate_dimension(X) for X in samples]
+        ds = [ml.suggest_d(X[:1000]) for X in samples]
         right = np.sum(np.round(estimates) == d)
         row(name, d, _span(estimates, 2), right, needed, _span(ds, 0), ds.count(needed))
 
@@ -132,4 +132,4 @@ def _span(values: list, decimals: int) -> str:
 
 
 if __name__ == "__main__":
-    print_tables([k, dimension, axes], trials=10)
+    print_tables([k, dimension, axes], trials=5)

@@ -147,7 +147,7 @@ def pictures(trials: int) -> None:
 
 
 def usps(trials: int) -> None:
-    """Accuracy on the embedded digits: d = 10, a 5-neighbour classifier, 10 folds."""
+    """Accuracy on the first 3,000 digits: d = 10, a 5-neighbour classifier, 10 folds."""
     try:
         data = ml.usps()
     except ml.DataUnavailable as reason:
@@ -155,8 +155,8 @@ def usps(trials: int) -> None:
         return
     ks = (5, 11, 25)
     header("", *(f"K = {k}" for k in ks))
-    pairs = list(graphs(data.X, ks))
-    score = partial(cross_val_score, KNeighborsClassifier(5), y=data.color, cv=10)
+    pairs = list(graphs(data.X[:3000], ks))
+    score = partial(cross_val_score, KNeighborsClassifier(5), y=data.color[:3000], cv=10)
     for method in ml.lle, ml.laplacian_eigenmaps:
         found = [[score(method(graph, d=10).Y).mean() for graph in pair] for pair in pairs]
         row(f"`{method.__name__}`", *arrows(np.array(found), 3))

@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 
 from ..checks import Array
 from ..curvature.choice import choose_graph
-from ..graph import Graph, as_graph
+from ..curvature.graph import curvature_graph
+from ..curvature.nearby import narrowed
+from ..graph import DEFAULT_K, Graph, as_graph
 from ..methods.isomap import landmark_isomap
 from ..metrics import Metric
 from .choose_k import climb, largest_piece, widest_graph
@@ -31,8 +33,14 @@ def graph_to_judge(X: ArrayLike | Graph, k: int | None, metric: Metric = "euclid
     """The graph of X without its short circuits, each of which would call for one more axis."""
     if isinstance(X, Graph):
         return as_graph(X, k)
-    k = climb(*widest_graph(X, metric)).suggestion if k is None else k
-    return choose_graph(X, k, curvature=True, metric=metric)
+    if k is not None:
+        return choose_graph(X, k, curvature=True, metric=metric)
+    widest, top = widest_graph(X, metric)
+    found = climb(widest, top)
+    k = found.suggestion
+    if np.nanmin(found.residual) < EXACT:  # so exact a picture may be of a loop that K left open
+        k = max(k, min(top, DEFAULT_K))
+    return curvature_graph(narrowed(widest, k))
 
 
 def residual_curve(graph: Graph) -> Array:

@@ -18,6 +18,12 @@ def test_the_suggestion_is_the_number_of_axes_that_the_shape_needs(X, d):
     assert type(suggestion) is int and suggestion == d
 
 
+def test_a_loop_is_closed_across_its_widest_gap():
+    turn = np.random.default_rng(0).uniform(0, 2 * np.pi, 400)
+    X = np.column_stack([np.cos(turn), np.sin(turn)])
+    assert ml.suggest_d(X, k=ml.suggest_k(X)) == 1 and ml.suggest_d(X) == 2
+
+
 def test_noise_has_no_elbow():
     assert ml.suggest_d(ml.pure_noise(400), k=12) >= 8
 

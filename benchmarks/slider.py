@@ -12,11 +12,11 @@ import numpy as np
 from tests import browser
 
 JUMPS = [31, 9, 44, 17, 6, 38, 23, 49, 11, 27, 41, 14, 35, 8, 20]  # values of K, none twice
-OPENING = 5  # seconds that a figure is left alone after it appears
 OURS = "import manifold_lab as ml\ne = ml.explore('swiss_roll', {})\n{}\ne"
-NOTHING_AHEAD = "e._on_ahead = lambda message: {'busy': True}"
+NOTHING_AHEAD = "e._on_ahead = lambda message: {'seconds': 1e9}"
 LARGE = """import manifold_lab as ml
-ml.explore(ml.swiss_roll(10_000), ["landmark_isomap", "lle", "ltsa"], k=12, max_points=10_000)"""
+panels = ["input", "landmark_isomap", "lle", "ltsa"]
+ml.live(ml.swiss_roll(10_000), panels, [], max_points=10_000)"""
 THEIRS = """
 import matplotlib.pyplot as plt
 from ipywidgets import IntSlider, interact
@@ -42,6 +42,13 @@ HELPERS = """() => {
   window.slide = x => document.body.dispatchEvent(
     new MouseEvent("mousemove", {clientX: x, buttons: 1, bubbles: true}));
 }"""
+# Seconds until the page and the kernel have nothing more to say to each other.
+QUIET = f"""async () => {{
+  let start = performance.now(), last = start;
+  {browser.KERNEL}.anyMessage.connect(() => {{ last = performance.now(); }});
+  while (performance.now() < last + 3000) await new Promise(done => setTimeout(done, 100));
+  return (last - start) / 1000;
+}}"""
 JUMP = """async x => {
   const old = shown(), start = performance.now();
   slide(x);
@@ -73,14 +80,14 @@ RATE = """async ([type, x, y, options]) => {
 
 @contextmanager
 def running(code: str) -> Iterator[Any]:
-    """A page that has shown the code's figure for a few seconds."""
+    """A page that has shown the code's figure until it has stopped fetching frames."""
     with browser.served() as (folder, address), browser.chromium() as chromium:
         browser.write_notebook(folder / "slider.ipynb", code)
         page = browser.new_page(chromium)
         browser.open_notebook(page, address("slider.ipynb"))
         browser.command(page, "notebook:run-all-cells")
         page.locator(".jp-OutputArea img, .ml-grid:has(.ml-title)").scroll_into_view_if_needed()
-        page.wait_for_timeout(1000 * OPENING)
+        page.fetching = page.evaluate(QUIET)
         page.evaluate(HELPERS)
         yield page
 
@@ -96,8 +103,8 @@ def holding(page: Any, label: str, low: int, high: int) -> Iterator[Callable[[in
     page.mouse.up()
 
 
-def sliding(code: str, label: str = "K") -> tuple[float, float]:
-    """The median milliseconds of a jump, and the share of 20 values that a 0.5 s drag shows."""
+def sliding(code: str, label: str = "K") -> tuple[float, float, float]:
+    """A jump's median ms; the share shown in a drag at 40 values a second; seconds of fetching."""
     values, low, high = (JUMPS, 1, 50) if label == "K" else (range(1, 11), 0, 20)
     with running(code) as page, holding(page, label, low, high) as pixel:
         times = []
@@ -106,7 +113,7 @@ def sliding(code: str, label: str = "K") -> tuple[float, float]:
             page.wait_for_timeout(500)
         passed = range(21, 41) if label == "K" else range(11, 21)
         share = page.evaluate(DRAG, [list(map(pixel, passed)), 25 * len(passed)])
-    return float(np.median(times)), share
+    return float(np.median(times)), share, page.fetching
 
 
 def rates() -> dict[str, float]:
@@ -127,16 +134,17 @@ def rates() -> dict[str, float]:
 
 def main() -> None:
     print("| Route | A jump, ms | Lead | Values shown in a fast drag |\n|---|--:|--:|--:|")
-    base, share = sliding(THEIRS)
+    base, share, _ = sliding(THEIRS)
     print(f"| scikit-learn + `interact` | {base:.0f} | | {share:.0%} |", flush=True)
     for name, label, *options in [
-        (f"`ml.explore`, {OPENING} s after opening", "K", "", ""),
+        ("`ml.explore`, once it has fetched ahead ({:.1f} s)", "K", "", ""),
         ("a K never seen before", "K", "", NOTHING_AHEAD),
         ("the same, with **Curvature** on", "K", "curvature=True", NOTHING_AHEAD),
         ("a new sample of the data", "sample", "show='seed'", ""),
     ]:
-        took, share = sliding(OURS.format(*options), label)
-        print(f"| {name} | {took:.0f} | {base / took:.1f} × | {share:.0%} |", flush=True)
+        took, share, fetching = sliding(OURS.format(*options), label)
+        cells = name.format(fetching), f"{took:.0f}", f"{base / took:.1f} ×", f"{share:.0%}"
+        print("|", " | ".join(cells), "|", flush=True)
     print("\n| 10,000 points, kernel busy | Pictures a second |\n|---|--:|")
     for name, rate in rates().items():
         print(f"| {name} | {rate:.0f} |")

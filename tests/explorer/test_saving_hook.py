@@ -1,7 +1,10 @@
 from copy import deepcopy
+from types import SimpleNamespace
+
+from jupyter_server.services.contents.filemanager import FileContentsManager
 
 import manifold_lab as ml
-from manifold_lab.explorer.saving_hook import WIDGET, keep_stills
+from manifold_lab.explorer.saving_hook import WIDGET, _load_jupyter_server_extension, keep_stills
 
 
 def test_only_a_live_figure_loses_its_widget():
@@ -14,6 +17,10 @@ def test_only_a_live_figure_loses_its_widget():
     assert outputs[1]["data"] == theirs
 
 
-def test_other_files_are_left_alone():
-    keep_stills(model := {"type": "file", "content": "text"})
-    assert model["content"] == "text"
+def test_a_users_own_hook_still_runs_and_other_files_are_left_alone(tmp_path):
+    saved = []
+    files = FileContentsManager(root_dir=str(tmp_path))
+    files.pre_save_hook = lambda path, **_: saved.append(path)
+    _load_jupyter_server_extension(SimpleNamespace(contents_manager=files))
+    files.save({"type": "file", "format": "text", "content": "text"}, "a.txt")
+    assert saved == ["a.txt"] and (tmp_path / "a.txt").read_text() == "text"

@@ -134,6 +134,7 @@ async function render({ model, el }) {
   model.on("msg:custom", (message, buffers) => inOrder(() => feed.answered(message, buffers)));
   for (const [place, control] of controls.entries()) {
     control.on("change:value change:index", () => feed.changed(place), feed);
+    control.on("change:_options_labels", () => feed.update(), feed);
   }
   receive();
   highlight();

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, lru_cache, partial
-from io import IOBase
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 from ..checks import Refusal, listing
 from . import pictures, surfaces
 from .dataset import Dataset
+from .reading import is_file
 
 SURFACES: dict[str, Callable[[int, float, int], Dataset]] = {
     "swiss_roll": surfaces.swiss_roll,
@@ -72,7 +72,7 @@ def as_dataset(data: Any, color: Any = None) -> Dataset:
         data = named(data)
     elif isinstance(data, Dataset):
         data = deepcopy(data)
-    elif isinstance(data, str | os.PathLike | IOBase) or hasattr(data, "columns"):
+    elif is_file(data) or hasattr(data, "columns"):
         data, color = Dataset.from_table(data, color), None
     else:
         data = Dataset(data)

@@ -10,11 +10,11 @@ from ..checks import Array, Refusal
 from ..curvature.graph import CurvatureGraph
 from ..datasets.dataset import Dataset
 from ..diagnostics.scores import short_circuits
+from ..methods.pca import principal_components
 from ..numerics.batches import centred_and_scaled
 from . import marks
 from .cache import SUMMARIES, remembered
 from .marks import BLUE, INK, ORANGE, PAPER, RED, Mark, Points, Rings, Segments, Thumbnails, View
-from .orientation import outline
 from .results import graph_key, point_rows, shared_graph
 from .rows import pictures_of
 from .scene import Scene
@@ -65,8 +65,9 @@ def marked(view: View, *more: Mark, words: str = "") -> View:
 
 @remembered
 def input_places(data: Dataset) -> Array:
-    """Where the input's panel puts each row."""
-    return upright(outline(data))
+    """The data in at most three dimensions: itself, or its first principal components."""
+    P = data.X if data.X.shape[1] <= 3 else principal_components(data.X, 3).Y
+    return upright(centred_and_scaled(P))
 
 
 def input_view(scene: Scene) -> View:

@@ -67,7 +67,7 @@ def method_view(method: Method, scene: Scene) -> View:
     if scene.thumbnails:
         view = with_thumbnails(view, scene.data)
     if scene.distortion and len(shown) > 1:
-        view = with_ellipses(view, judging_graph(Scene(scene.data), curvature=True))
+        view = with_ellipses(view, _judging_graph(Scene(scene.data), curvature=True))
     return with_short_circuits(view, scene) if uses_graph(method) else view
 
 
@@ -83,7 +83,7 @@ def layout_of(scene: Scene, method: Method) -> Layout:
     return SUMMARIES.get(_layout_key(scene, method), lambda: _layout(scene, method))
 
 
-def judging_graph(scene: Scene, curvature: bool = False) -> Graph:
+def _judging_graph(scene: Scene, curvature: bool = False) -> Graph:
     """The neighbours by which pictures are judged. They stay the same as K moves."""
     k = min(DEFAULT_K, max(1, len(point_rows(scene.data)) // 4))
     return shared_graph(Scene(scene.data, k, metric=scene.metric, curvature=curvature))
@@ -136,4 +136,4 @@ def _score(scene: Scene, method: Method, Y: Array) -> str:
 
 
 def _kept(scene: Scene, Y: Array) -> Array:
-    return neighbors_kept_by_point(graph := judging_graph(scene), Y)[graph.index]
+    return neighbors_kept_by_point(graph := _judging_graph(scene), Y)[graph.index]

@@ -14,12 +14,6 @@ BENDS = [0, 0.3, 0.3]  # how much of the next directions each borrows, to break 
 
 
 @remembered
-def outline(data: Dataset) -> Array:
-    """The data in at most three dimensions: itself, or its first principal components."""
-    return centred_and_scaled(data.X if data.X.shape[1] <= 3 else principal_components(data.X, 3).Y)
-
-
-@remembered
 def reference(data: Dataset) -> Array:
     """Three fixed directions to turn pictures towards: the truth's, or else PCA's.
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks import Array, Refusal
+from ..datasets.colors import MISSING
 from ..datasets.dataset import Dataset
 from .cache import remembered
 from .colors import colored_by
@@ -64,5 +65,5 @@ def neighbors_of(scene: Scene) -> Array:
 
 def _as_text(value: Any) -> str:
     if pd.isna(value) is True:
-        return "missing"
+        return MISSING
     return f"{value:.6g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")

@@ -33,21 +33,25 @@ def as_distances(distances: Any) -> tuple[Array, Source]:
             i, j = np.argwhere(wrong)[0]
             raise Refusal(f"distances[{source.rows([i, j])}] is {D[i, j]:g}, but {rule}.")
 
-    refuse(~np.isfinite(D), "every pair needs a finite distance. Leave out one of the two points")
-    rounding = ROUNDING * D.max()
+    least, largest = D.min(), D.max()
+    rounding = ROUNDING * largest
+    if not np.isfinite([least, largest]).all():
+        refuse(~np.isfinite(D), "every pair needs a finite distance. Leave out one of the two")
     if D.diagonal().max() > rounding:
-        refuse(np.diag(D.diagonal() > rounding), "the diagonal must be zero. For similarities S "
-               "with ones on the diagonal, give np.sqrt(abs(2 - 2 * S))")
-    refuse(D < -rounding, "no distance may be negative")
-    if D.max() == 0:
+        cure = "For similarities S with ones on the diagonal, give np.sqrt(abs(2 - 2 * S))"
+        refuse(np.diag(D.diagonal() > rounding), f"the diagonal must be zero. {cure}")
+    if least < 0:
+        refuse(D < -rounding, "no distance may be negative")
+        np.maximum(D, 0, out=D)
+    if largest == 0:
         raise Refusal("All distances are zero. An embedding needs at least 2 distinct points.")
-    if np.count_nonzero(D) < 0.9 * D.size and is_neighbor_matrix(D):
+    if np.mean(D[:: len(D) // 50 + 1] == 0) > 0.1 and is_neighbor_matrix(D):
         raise Refusal(f"distances {NEIGHBOR_MATRIX}")
     if not issymmetric(D):
         refuse(D - D.T > rounding, "the matrix must be symmetric; try (D + D.T) / 2")
         D = (D + D.T) / 2
     np.fill_diagonal(D, 0)
-    return np.maximum(D, 0, out=D), source
+    return D, source
 
 
 def copies(D: Array) -> Array:

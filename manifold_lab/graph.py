@@ -194,7 +194,7 @@ def knn_graph(
     Give the points X (N × m), with a `metric` that scipy's cdist knows, such as "cosine"; or
     their `distances`, as a square table, one triangle of it, or the vector that pdist returns.
     """
-    graph = _unjoined(X, metric, distances)
+    graph = checked_points(X, metric, distances)
     n = len(graph)
     k = check_int("k", k, 1, n - 1, f", as there are {n} distinct points")
     _check_edges(f"k={k}", n * k)
@@ -217,7 +217,7 @@ def radius_graph(
     distances: ArrayLike | None = None,
 ) -> Graph:
     """Give each point all others that are at most `radius` away. The rest is as in `knn_graph`."""
-    graph, radius = _unjoined(X, metric, distances), check_float("radius", radius)
+    graph, radius = checked_points(X, metric, distances), check_float("radius", radius)
     points, n = graph.points, len(graph)
     if n * n > MAX_EDGES:  # count the neighbours of a few points first
         probes = points[np.random.default_rng(0).choice(n, 30)]
@@ -248,7 +248,7 @@ def connected_graph(X: ArrayLike | Graph, k: int | None, *, dense: bool = False)
     return graph
 
 
-def _unjoined(X: Any, metric: Metric, distances: Any) -> Graph:
+def checked_points(X: Any, metric: Metric, distances: Any) -> Graph:
     """The distinct points of the input, checked, and with no edges yet."""
     if (X is None) == (distances is None) or X is None and metric not in ("euclidean", GIVEN):
         raise Refusal("Give either the points X, with their metric, or distances=, but not both.")

@@ -11,7 +11,7 @@ from ..curvature.detours import without_detours
 from ..curvature.edges import Edges, along_surface
 from ..curvature.nearby import narrowed, spread_sample
 from ..curvature.surface import AXES, NEAR, fit_surface, leading_axes
-from ..graph import DEFAULT_K, Graph, _unjoined
+from ..graph import DEFAULT_K, Graph, checked_points
 from ..methods.isomap import IsomapResult, landmark_isomap
 from ..metrics import Metric
 from ..numerics.batches import centred_and_scaled, groups
@@ -90,7 +90,7 @@ def k_evidence(X: ArrayLike | Graph, *, metric: Metric = "euclidean") -> KEviden
 
 def widest_graph(X: ArrayLike | Graph, metric: Metric) -> tuple[Graph, int]:
     """The graph at the largest K worth showing, and the largest K worth suggesting."""
-    graph = X if isinstance(X, Graph) else _unjoined(X, metric, None)
+    graph = X if isinstance(X, Graph) else checked_points(X, metric, None)
     n = len(graph)
     most = min(n - 1, max(LEAST, n // 3), max(TOP, MOST_EDGES // n))
     graph = graph.at(k := min(TOP, most))

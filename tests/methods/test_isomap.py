@@ -56,3 +56,12 @@ def test_landmark_isomap_follows_de_silva_and_tenenbaums_formula(sheet, same):
 def test_too_few_landmarks_are_refused(sheet):
     with pytest.raises(ValueError, match="landmarks=2.*from 3"):
         ml.landmark_isomap(sheet, landmarks=2)
+
+
+@pytest.mark.parametrize("d", [10, 20])
+def test_spare_axes_of_landmark_isomap_do_not_magnify_errors(d):
+    t = np.linspace(0, 6.28, 800)
+    ring = np.column_stack([np.cos(t), np.sin(t)])
+    for graph in ml.knn_graph(ring), ml.curvature_graph(ring[:600:4], 4):
+        spreads = [f(graph, d=d).Y.std(axis=0)[:2] for f in (ml.landmark_isomap, ml.isomap)]
+        assert np.allclose(*spreads, atol=0.02)

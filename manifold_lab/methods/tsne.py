@@ -19,11 +19,11 @@ from .eigenmaps import laplacian
 from .placing import drawn_to_nearest
 from .result import GraphEmbedding
 
-MAX_POINTS = 10_000  # the time grows as N², and by here the libraries that approximate are faster
+MAX_POINTS = 10_000  # the time grows as N², so libraries that approximate soon catch up
 STRONGEST = 100      # the attraction from which all axes have one variance, as in eigenmaps
 SMALL = 0.01         # a variance at which every q is nearly 1, so that the springs are L's
-STEPS, MOMENTUM = 250, 0.93            # enough to keep as many neighbours as those libraries do
-EARLY_STEPS, EARLY_ATTRACTION = 50, 4  # the paper's: clusters gather while they can still move
+STEPS, MOMENTUM = 200, 0.93            # enough to keep as many neighbours as those libraries do
+EARLY_STEPS, EARLY_ATTRACTION = 40, 4  # as in the paper, clusters gather while they can still move
 
 
 @dataclass(frozen=True, eq=False, repr=False)

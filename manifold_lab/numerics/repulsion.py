@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..checks import Array
+from .factor import one_thread
 
 ROWS = 128  # in one block of q, which then stays in the cache
 
 
+@one_thread()
 def repulsion(Y: Array) -> Array:
     """Σ_j q_ij² (y_i − y_j) / Σ_kl q_kl for each point i, with q_ij = 1 / (1 + |y_i − y_j|²)."""
     n, squares = len(Y), np.square(Y).sum(axis=1)

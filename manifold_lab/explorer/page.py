@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SCRIPT = "{" + script("page.js") + "}"  # brings each fragment before it to life
 MOST_D = 3  # beyond it a picture needs the menus of axes, and those would multiply the frames
 MOST_TOGETHER = 400  # settings of the sliders; if there are more, they move one at a time
+GRAPH = ("curvature", "k", "radius", "metric", *SAMPLE)
 Offered = dict[str, dict[Any, Any]]
 FRAGMENT = """<div class="ml-live ml-saved"><script type="application/json">{table}</script>
 <noscript>This figure needs JavaScript.</noscript><p class="ml-limits">{limits}</p></div>"""
@@ -103,9 +104,9 @@ def _parcels(
     parcels = {file: Parcel(compact=True) for file in files}
     tables: dict[int, dict[str, Any]] = {file: {} for file in files}
     values = {name: list(options.values()) for name, options in offered.items()}
-    # With d changing soonest, the frames that share a graph's shortest paths come together.
-    soonest = sorted(range(len(values)), key=lambda i: ([*values][i] != "d", -i))
-    order = np.lexsort([places[:, i] for i in soonest] or [files])
+    # The frames of one graph come together, while its shortest paths are still in the cache.
+    of_graph = [places[:, i] for i, name in enumerate(values) if name in GRAPH]
+    order = np.lexsort([files, *of_graph])
     for place, file in progress([(places[i], files[i]) for i in order], "Saving"):
         changes = {name: values[name][at] for name, at in zip(values, place, strict=True)}
         with one_thread():

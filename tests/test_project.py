@@ -46,7 +46,9 @@ def test_wheel_carries_the_lessons_and_never_overwrites_them(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
         notebooks = sorted(name for name in wheel.namelist() if name.endswith(".ipynb"))
-        assert "manifold_lab/explorer/pointer.js" in wheel.namelist()
+        scripts = ROOT.glob("manifold_lab/explorer/js/*")
+        assert {path.relative_to(ROOT).as_posix() for path in scripts} < set(wheel.namelist())
+        assert any(name.endswith("config.d/manifold_lab.json") for name in wheel.namelist())
     assert notebooks == [f"manifold_lab/notebooks/{name}" for name in LESSONS]
 
     def run():

@@ -108,6 +108,7 @@ def landmark_isomap(
     chosen, D = _landmarks(graph, count)          # 2. shortest paths to the landmarks
     _, anchors = classical_scaling(D[chosen], d)  # 3. place the landmarks by MDS
     Y = triangulate(D, anchors, D[chosen])        # 4. place the rest by their distances
+    Y[chosen] = anchors
     Y[:, np.ptp(Y, axis=0) > AMPLIFIED * np.ptp(anchors, axis=0)] = 0
     turned = principal_components(Y, d)           # 5. centre, and turn to the principal axes
     eigenvalues = turned.eigenvalues * (len(graph) - 1)

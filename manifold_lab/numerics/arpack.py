@@ -72,19 +72,16 @@ def _eigsh(
 ) -> tuple[Array, Array]:
     """One run from a fresh start, among the vectors that are orthogonal to the columns of U."""
     n, U = len(U), np.asfortranarray(U)
-
-    def rest(V: Array) -> Array:
-        return without(U, multiply(without(U, V)))
-
     if is_small(n, d + U.shape[1]):
-        values, V = np.linalg.eigh(rest(np.eye(n)))
-        return values[: -d - 1 : -1], without(U, V[:, : -d - 1 : -1])
+        others = np.linalg.qr(U, mode="complete")[0][:, U.shape[1] :]
+        values, V = np.linalg.eigh(others.T @ multiply(others))
+        return values[: -d - 1 : -1], others @ V[:, : -d - 1 : -1]
     # eigsh judges each error against its own eigenvalue. Scaled and shifted, none is near zero.
     size = 0.0
 
     def scaled(v: Array) -> Array:
         nonlocal size
-        image = rest(v)
+        image = without(U, multiply(without(U, v)))
         size = size or np.abs(image).max() / np.abs(v).max() or 1.0  # set by the first product
         return image / size + SHIFT * v
 

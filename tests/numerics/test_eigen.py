@@ -160,3 +160,14 @@ def test_a_far_outlier_leaves_the_second_axis_of_distances(n):
 def test_the_longer_tail_points_up_and_a_symmetric_column_follows_the_points():
     Y, points = np.array([[1.0, -1], [1, 0], [-2, 1]]), np.array([[0.0], [1], [2]])
     assert list(eigen.signs(Y, points)) == list(eigen.signs(Y[::-1], points[::-1])) == [-1, -1]
+
+
+@pytest.mark.parametrize("n", [5, 8, 12, 13, 30, 140, 260])
+def test_scaling_a_loop_agrees_with_a_full_decomposition_at_every_d(n):
+    steps = np.abs(np.subtract.outer(np.arange(n), np.arange(n)))
+    D = np.minimum(steps, n - steps).astype(float)
+    exact = np.linalg.eigvalsh(ml.gram_matrix(D))[::-1]
+    for d in {2, n // 2, min(9, n - 1), n - 1}:
+        values, Y = ml.classical_scaling(D, d)
+        assert np.allclose(values, np.maximum(exact[:d], 0), atol=1e-8 * exact[0])
+        assert np.array_equal(Y.any(axis=0), exact[:d] > 1e-9 * exact[0])

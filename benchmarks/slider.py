@@ -61,7 +61,7 @@ DRAG = """async ([xs, milliseconds]) => {
   const old = shown(), seen = new Set(), start = performance.now();
   for (let now = start; now < start + milliseconds + 50; now = performance.now()) {
     slide(xs[Math.min(xs.length - 1, Math.floor((now - start) / milliseconds * xs.length))]);
-    await painted();
+    await new Promise(requestAnimationFrame);
     if (shown() && shown() !== old) seen.add(shown());
   }
   return seen.size / xs.length;

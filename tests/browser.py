@@ -156,7 +156,7 @@ def pictures(page):
 
 def settled(page, title=""):
     """Wait until the figure follows its controls, and has words in a title. Give its pictures."""
-    page.locator(".ml-title", has_text=title).first.wait_for()
+    page.locator(".ml-title", has_text=title).first.wait_for(state="attached")
     page.locator(".ml-figure[data-state='']").wait_for()
     return pictures(page)
 

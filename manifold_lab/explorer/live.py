@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as widgets
@@ -114,7 +115,10 @@ class Live(widgets.VBox):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one web page, in which the sliders and switches on show work with no Python."""
-        Path(path).expanduser().write_text(page(self), encoding="utf-8")
+        target = Path(path).expanduser()
+        with TemporaryDirectory(dir=target.parent) as folder:  # an interruption spoils no file
+            Path(folder, "page").write_text(page(self), encoding="utf-8")
+            Path(folder, "page").replace(target)
 
     def prepare(self) -> None:
         """Work out every value of K now, so that the slider answers at once during a lecture."""
@@ -154,7 +158,7 @@ class Live(widgets.VBox):
                     self._send_frame()
                     self.board.suggest()  # the picture need not wait for this
             except BaseException as error:
-                self.canvas.frame = self._message(_failure(error), 0) | {"sliders": []}
+                self.canvas.frame = self._message(_failure(error), 0) | {"failed": True}
                 if not isinstance(error, EXPECTED):
                     raise
             finally:

@@ -5,6 +5,7 @@ import gzip
 import html
 import json
 from collections.abc import Iterable, Mapping
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 SCRIPT = "{" + script("page.js") + "}"  # brings each fragment before it to life
 MOST_D = 3  # beyond it a picture needs the menus of axes, and those would multiply the frames
 MOST_TOGETHER = 400  # settings of the sliders; if there are more, they move one at a time
+MOST_DOTS = 1.5e6  # frames times rows: about a minute of work, and a file that can be mailed
+ALWAYS_COMBINE = ("edges", "curvature", "thumbnails")
 GRAPH = ("curvature", "k", "radius", "metric", *SAMPLE)
 Offered = dict[str, dict[Any, Any]]
 FRAGMENT = """<div class="ml-live ml-saved"><script type="application/json">{table}</script>
@@ -61,16 +64,15 @@ def fragment(
     """
     offered = _offered(live, controls, pictures)
     start = [list(o.values()).index(live.controls[name].value) for name, o in offered.items()]
-    sizes = np.array([len(options) for options in offered.values()])
-    slides = np.array([kind_of(live.controls[name]) != "switch" for name in offered], dtype=bool)
-    together = bool(sizes[slides].prod() <= MOST_TOGETHER)
-    places = np.array(list(np.ndindex(*sizes)), dtype=int)
-    places = places[together | ((places != start)[:, slides].sum(axis=1) <= 1)]
+    alone = _one_at_a_time(live, offered)
+    places = np.array(list(np.ndindex(*map(len, offered.values()))), dtype=int)
+    lone = np.array([name in alone for name in offered], dtype=bool)
+    places = places[(places != start)[:, lone].sum(axis=1) <= 1]
     # File 0 has the first frame, 1 the first control's others, 2 one further change, 3 the rest.
     moved = places != start
     files = np.minimum(moved.any(axis=1) + moved[:, 1:].sum(axis=1), 3 if beside else 0)
     parcels = _parcels(live, offered, places, files.tolist(), pictures)
-    saved = {"start": start, "together": together, "parcel": parcels.pop(0)}
+    saved = {"start": start, "alone": lone.tolist(), "parcel": parcels.pop(0)}
     saved["controls"] = [_described(name, live.controls[name], offered[name]) for name in offered]
     if beside:
         folder, saved["files"] = beside
@@ -78,7 +80,7 @@ def fragment(
         for file, text in parcels.items():
             code = f'document.currentScript.parcel = "{text}";'
             (folder / f"{beside[1]}-{file}.js").write_text(code)
-    table, limits = json.dumps(saved).replace("<", "\\u003c"), _limits(live, offered, together)
+    table, limits = json.dumps(saved).replace("<", "\\u003c"), _limits(live, offered, alone)
     return FRAGMENT.format(table=table, limits=html.escape(limits))
 
 
@@ -95,6 +97,16 @@ def _offered(live: "Live", controls: Any, pictures: bool) -> Offered:
         wanted = [*(options.values() if values is None else values), control.value]
         offered[name] = {shown: value for shown, value in options.items() if value in wanted}
     return {name: options for name, options in offered.items() if pictures or name != "thumbnails"}
+
+
+def _one_at_a_time(live: "Live", offered: Offered) -> list[str]:
+    """The controls that cannot be combined, as there would be too many frames."""
+    sliders = [name for name in offered if kind_of(live.controls[name]) != "switch"]
+    if prod(len(offered[name]) for name in sliders) > MOST_TOGETHER:
+        return sliders
+    if prod(map(len, offered.values())) * len(live.scene.data) > MOST_DOTS:
+        return [name for name in offered if name not in (*sliders[:1], *ALWAYS_COMBINE)]
+    return []
 
 
 def _parcels(
@@ -123,7 +135,7 @@ def _described(name: str, control: Any, options: dict[Any, Any]) -> dict[str, An
     return words | {"kind": kind_of(control), "options": list(options), "resamples": name in SAMPLE}
 
 
-def _limits(live: "Live", offered: Offered, together: bool) -> str:
+def _limits(live: "Live", offered: Offered, alone: list[str]) -> str:
     """What this page cannot do, in words."""
     lacking = []
     for name in [*live.board.shown, *(["more"] if live.board.more else [])]:
@@ -136,4 +148,5 @@ def _limits(live: "Live", offered: Offered, together: bool) -> str:
     if any(panel.picks and not panel.draw for row in live.rows() for panel in row):
         lacking.append("clicking on a point to pick it")
     words = f"These need the lab (manifold_lab): {'; '.join(lacking)}." if lacking else ""
-    return words if together else f"On this page the sliders move one at a time. {words}"
+    labels = ", ".join(live.controls[name].description for name in alone)
+    return f"On this page, these change one at a time: {labels}. {words}" if alone[1:] else words

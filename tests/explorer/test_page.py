@@ -21,6 +21,7 @@ from manifold_lab.views.colors import as_bytes
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 SMALL = ml.s_curve(200)
 MARKUP = "</script><img src=x onerror='window.ran = 1'>"
+AS_PICTURES = "all => all.map(canvas => canvas.toDataURL())"
 # Counts the different pictures that a panel shows in the next 4.5 seconds.
 FILM = """panel => {
   const canvas = document.querySelectorAll(".ml-plot canvas:first-child")[panel];
@@ -127,7 +128,8 @@ def test_pointing_names_the_row_and_words_stay_text(opened):
     card = page.locator(".ml-card").text_content()
     assert kinds[row] in card and f"质量{SMALL.X[row, 1]:.6g}" in card
     marks = page.locator(".ml-plot canvas:last-child")
-    assert len(set(marks.evaluate_all("all => all.map(c => c.toDataURL())"))) == 2
+    red = [pixels(mark) == [215, 25, 28] for mark in marks.evaluate_all(AS_PICTURES)]
+    assert [mark.all(axis=2).any() for mark in red] == [True, True]
     assert page.locator(".ml-class").count() == 25 and titles(page)[0] == MARKUP
     assert page.locator("img").count() == 0 and not page.evaluate("window.ran")
 
@@ -239,6 +241,31 @@ def test_fragments_load_frames_from_a_folder_when_they_are_needed(opened, tmp_pa
     (tmp_path / "frames/one-3.js").unlink()
     press(page, "Graph")
     page.get_by_text("could not be loaded").wait_for()
+
+
+def test_an_interrupted_save_leaves_the_old_file(tmp_path):
+    def method(X, k):
+        if k == 13:
+            raise KeyboardInterrupt
+        return X[:, :2]
+
+    (path := tmp_path / "old.html").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        ml.live(SMALL, [method]).save(path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_in_a_large_page_the_lesser_controls_change_one_at_a_time(opened, monkeypatch):
+    monkeypatch.setattr("manifold_lab.explorer.page.MOST_DOTS", 0)
+    page = opened(ml.live(ml.s_curve(8), ["pca"], ["k", "d", "edges", "distortion"], k=3))
+    slide(page, "K", 1)
+    slide(page, "d", 1)
+    for label in ("Graph", "Distortion"):
+        press(page, label)
+    settled(page, "d = 2")
+    assert page.locator(".ml-slider b").all_text_contents() == ["4", "2"]
+    assert page.locator("[aria-pressed=true]").count() == 2
+    assert "one at a time: d, Distortion" in page.locator(".ml-limits").text_content()
 
 
 def test_sliders_of_too_many_settings_move_one_at_a_time(opened):

@@ -44,9 +44,8 @@ function bringToLife(root) {
     const file = Math.min(moved.includes(true) + moved.slice(1).filter(Boolean).length, 3);
     load(saved.files ? file : 0).then(update, (error) => figure.say("failed", error.message));
   };
-  const slides = (i) => saved.controls[i].kind !== "switch";
   const choose = (chosen, at) => {
-    const returns = (i) => !saved.together && slides(chosen) && slides(i);
+    const returns = (i) => saved.alone[chosen] && saved.alone[i];
     place = place.map((old, i) => (i === chosen ? at : returns(i) ? saved.start[i] : old));
     if (saved.controls[chosen].resamples) figure.select([]);
     glide = saved.controls[chosen].kind !== "slider";

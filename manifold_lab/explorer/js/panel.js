@@ -126,7 +126,7 @@ export class Panel {
     const { view, pose, size } = this;
     const { frame, about, theme, selected } = this.figure;
     if (!(view && theme && size[0] && size[1])) return;
-    const context = this.cleared(0);
+    const context = this.context(0);
     context.fillStyle = theme.paper;
     context.fillRect(0, 0, size[0] + 1, size[1] + 1);
     this.spots = view.limits ? project(view, pose, size) : null;
@@ -155,7 +155,11 @@ export class Panel {
 
   paintPointer() {
     const { theme, pointerMarks } = this.figure;
-    const context = this.cleared(1);
+    const wanted = Boolean(this.lasso) || this.figure.pointed !== null;
+    if (!wanted && this.layers[1].hidden) return; // an empty layer would still cost time
+    this.layers[1].hidden = !wanted;
+    const context = this.context(1);
+    context.clearRect(0, 0, this.size[0] + 1, this.size[1] + 1);
     if (this.linked) paintMarks(context, pointerMarks(), { spots: this.spots, theme });
     if (this.lasso) {
       Object.assign(context, { fillStyle: "#2a6fbb22", strokeStyle: theme.ink, lineWidth: 1 });
@@ -164,15 +168,14 @@ export class Panel {
     }
   }
 
-  /** A layer's context, blank, as fine as the screen, and measured in the page's pixels. */
-  cleared(layer) {
+  /** A layer's context, as fine as the screen, and measured in the page's pixels. */
+  context(layer) {
     const canvas = this.layers[layer];
     const [width, height] = this.size.map((pixels) => Math.ceil(pixels * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d", { willReadFrequently: layer === 0 });
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, width, height);
     return context;
   }
 }

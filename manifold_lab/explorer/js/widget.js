@@ -42,19 +42,19 @@ class Feed {
   }
 
   /** The kernel's current frame. A new epoch means that all frames from before it are wrong. */
-  async receive({ settings, parcel, epoch, seconds, sliders }, about) {
+  async receive({ settings, parcel, epoch, seconds, sliders = [], failed }, about) {
     if (epoch !== this.epoch) {
       const described = about.byteLength && (await unpack(bytesOf(about)));
       Object.assign(this, { about: described, epoch, held: new Held() });
     }
-    this.latest = await this.keep(settings, parcel);
+    const held = this.held.get(settings);
+    this.latest = held && !held.failure && !failed ? held : await this.keep(settings, parcel);
     Object.assign(this, { sliders, slow: seconds, heard: keyOf(settings) });
     this.update();
   }
 
   async keep(settings, parcel) {
-    const [old, frame] = [this.held.get(settings), await unpack(bytesOf(parcel))];
-    if (old && !old.failure && !frame.failure) return old; // it may be in mid-glide
+    const frame = await unpack(bytesOf(parcel));
     this.held.put(settings, frame, parcel.byteLength);
     return frame;
   }

@@ -118,7 +118,7 @@ def _parcels(
     values = {name: list(options.values()) for name, options in offered.items()}
     # The frames of one graph come together, while its shortest paths are still in the cache.
     of_graph = [places[:, i] for i, name in enumerate(values) if name in GRAPH]
-    order = np.lexsort([files, *of_graph])
+    order = np.lexsort([np.array(files), *of_graph])
     for place, file in progress([(places[i], files[i]) for i in order], "Saving"):
         changes = {name: values[name][at] for name, at in zip(values, place, strict=True)}
         with one_thread():

@@ -15,7 +15,7 @@ from urllib.request import url2pathname
 
 import nbformat
 import pytest
-from browser import CHROMIUM, chromium, new_page
+from browser import CHROMIUM, chromium, new_page, pictures
 from bs4 import BeautifulSoup
 
 from scripts.lessons import LESSONS, ROOT, is_live
@@ -184,9 +184,11 @@ def test_the_playgrounds_five_things_work_in_order(visit):
     assert "30 short circuits" in words(roll) and roll.locator(".ml-row").count() == 2
     move(roll, "K", 3)
     assert "pieces" in words(roll)
-    assert "Punctured sphere" in (plain := words(other))
+    assert "Punctured sphere" in words(other)
+    other.scroll_into_view_if_needed()
+    plain = pictures(other.page)[-1]
     press(other, "Distortion")
-    assert words(other) != plain
+    assert words(other) and pictures(other.page)[-1] != plain
     other.get_by_role("combobox").select_option(label="Digits")
     press(other, "Pictures")
     assert "Digits" in words(other) and has_row_pictures(other)

@@ -4,12 +4,22 @@ import shutil
 
 import nbformat
 import pytest
-from browser import CHROMIUM, chromium, command, new_page, open_notebook, served
+from browser import (
+    CHROMIUM,
+    KERNEL,
+    chromium,
+    command,
+    new_page,
+    open_notebook,
+    served,
+    write_notebook,
+)
 
 from scripts.lessons import LESSONS, cells_for_figures, is_live
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
+PANEL = "jupyterapp.shell.currentWidget"
 RUN = """async places => {
   const {content, sessionContext} = jupyterapp.shell.currentWidget;
   for (const place of places) {
@@ -52,7 +62,9 @@ MEASURE = """async ([first, figures]) => {
 @pytest.fixture(scope="module")
 def lab():
     with served() as (folder, address), chromium() as browser:
-        yield folder, address, browser
+        write_notebook(folder / "first.ipynb", "")
+        open_notebook(page := new_page(browser), address("first.ipynb"))
+        yield folder, page
 
 
 def slides(notebook):
@@ -69,15 +81,17 @@ def slides(notebook):
 
 def overflows(lab, path):
     """A line for each slide of a notebook that does not fit."""
-    (folder, address, browser), notebook = lab, nbformat.read(path, as_version=4)
+    (folder, page), notebook = lab, nbformat.read(path, as_version=4)
     shutil.copy(path, folder)
-    with new_page(browser) as page:
-        open_notebook(page, address(path.name))
+    command(page, "docmanager:open", path=path.name)
+    page.wait_for_function(f"{PANEL}.context.path === '{path.name}' && {KERNEL}?.status === 'idle'")
+    try:
         page.evaluate(RUN, cells_for_figures(notebook))
         command(page, "deck:start")
         sizes = [page.evaluate(MEASURE, slide) for slide in slides(notebook)]
+    finally:
         command(page, "deck:stop")
-        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        page.evaluate(f"{PANEL}.sessionContext.shutdown().then(() => {PANEL}.dispose())")
     return [
         f"{size[side]:.0f} px too {word}: "
         + ", ".join(f"cell {place} ({height} px)" for place, height in size["heights"])

@@ -127,7 +127,7 @@ def test_held_frames_need_no_kernel_and_a_picture_that_is_behind_looks_so(show, 
 
 def test_reset_is_not_overtaken_by_a_slider_that_the_kernel_has_yet_to_hear(show, lab):
     page = show("ml.live(ml.s_curve(20), [shadow], ['d'], k=5, d=1)")
-    run(page, "e._on_ahead = lambda message: {'busy': True}; e.board.picked = (1,)")
+    run(page, "e.d.observe(lambda _: shadow(np.eye(3), 1, 1), 'value'); e.board.picked = (1,)")
     (lab[0] / "hold").touch()
     for _ in range(3):
         handle(page, "d").press("ArrowRight")

@@ -110,6 +110,7 @@ def centred_top_eigenvectors(G: Array, d: int) -> tuple[Array, Array]:
     return _centred(_symmetric(G), len(G), d, lambda size: (size @ np.sqrt(G.diagonal())) ** 2)
 
 
+@one_thread()  # numpy and scipy each bring a BLAS, whose idle threads would fight
 def _centred(multiply: Operator, n: int, d: int, terms: Operator) -> tuple[Array, Array]:
     """Staying orthogonal to the constant does what H does. `terms(|v|)` bounds those of vᵀSv."""
     constant = np.full((n, 1), n**-0.5)

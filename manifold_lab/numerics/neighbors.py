@@ -139,13 +139,16 @@ def _shortlist(points: Array, queries: Array, k: int, radius: float) -> Edges:
     n, m = points.shape
     rows, centre = np.arange(len(queries)), np.median(queries[:: len(queries) // 9 + 1], axis=0)
     single = (n > 50 * k or m < 200) and m < 5000  # else measuring again costs too much
+    moved = 2 * centre @ centre > np.sum((queries[0] - centre) ** 2)  # else spare the copy
+    centre = centre if single or moved else np.zeros(m)
     groups = min(n, max(256, 16 * k))
     while len(rows):
         dtype = np.float32 if single else np.float64
-        P = np.subtract(points, centre, out=np.empty((n, m), dtype))
+        P = np.subtract(points, centre, out=np.empty((n, m), dtype)) if single or moved else points
         p2, error = np.einsum("ij,ij->i", P, P), (m + 8) * float(np.finfo(dtype).eps)
         Q = P if queries is points and len(rows) == n else (queries[rows] - centre).astype(dtype)
-        q2, crowded = np.einsum("ij,ij->i", Q, Q).astype(float), np.zeros(len(rows), dtype=bool)
+        q2 = (p2 if Q is P else np.einsum("ij,ij->i", Q, Q)).astype(float)
+        crowded = np.zeros(len(rows), dtype=bool)
         for part in slices(len(Q), min(n // 2 + 1, 4096), "Neighbours"):
             score = Q[part] @ P.T
             score -= p2 / 2
@@ -161,7 +164,7 @@ def _shortlist(points: Array, queries: Array, k: int, radius: float) -> Edges:
             squares = q2[part][i] - 2 * score[i, j]
             exact = (100 * squares > q2[part][i] + p2[j]) & (not single)  # few digits cancelled
             yield rows[part][i], j, np.sqrt(np.where(exact, squares, np.nan))
-        rows, single = rows[crowded], False
+        rows, single, moved = rows[crowded], False, True
         centre = queries[rows[:1]]
 
 

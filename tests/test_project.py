@@ -13,6 +13,7 @@ import pytest
 
 import manifold_lab as ml
 from manifold_lab import cli
+from scripts.course import version
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
@@ -115,6 +116,12 @@ def test_command_says_which_kept_lessons_are_older_and_leaves_them(tmp_path, cap
     cli.main([str(tmp_path), "--copy-only"])
     assert f"newer versions of {LESSONS[2]}." in capsys.readouterr().out
     assert nbformat.read(tmp_path / LESSONS[2], 4) == older
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_is_stamped_with_the_digest_of_its_present_text(name):
+    lesson = nbformat.read(cli.LESSONS / name, 4)
+    assert lesson.metadata["manifold_lab"]["version"] == version(lesson)
 
 
 def test_command_names_a_folder_that_it_cannot_use(tmp_path, capsys):

@@ -144,7 +144,9 @@ def _shortlist(points: Array, queries: Array, k: int, radius: float) -> Edges:
     groups = min(n, max(256, 16 * k))
     while len(rows):
         dtype = np.float32 if single else np.float64
-        P = np.subtract(points, centre, out=np.empty((n, m), dtype)) if single or moved else points
+        P = points
+        if single or moved:
+            P = np.subtract(points, centre, out=np.empty((n, m), dtype))
         p2, error = np.einsum("ij,ij->i", P, P), (m + 8) * float(np.finfo(dtype).eps)
         Q = P if queries is points and len(rows) == n else (queries[rows] - centre).astype(dtype)
         q2 = (p2 if Q is P else np.einsum("ij,ij->i", Q, Q)).astype(float)

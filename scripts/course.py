@@ -6,14 +6,13 @@
 
 import argparse
 import base64
-import hashlib
 import io
 import re
 import time
 from pathlib import Path
 
 import nbformat
-from lessons import LESSONS, ROOT, uses_unlicensed_data
+from lessons import LESSONS, ROOT, uses_unlicensed_data, version
 from nbclient import NotebookClient
 from PIL import Image
 from website.pages import export
@@ -37,11 +36,6 @@ def refresh(path: Path) -> None:
     notebook.metadata["manifold_lab"] = {"version": version(notebook)}
     nbformat.write(nbformat.from_dict(notebook), path)
     print(f"{path.name}: {time.monotonic() - start:.0f} s, {path.stat().st_size / 1e6:.2f} MB")
-
-
-def version(notebook: nbformat.NotebookNode) -> str:
-    """A digest of the text and code, by which `manifold-lab` knows a student's copy to be older."""
-    return hashlib.sha256("".join(cell.source for cell in notebook.cells).encode()).hexdigest()[:12]
 
 
 def _tidy(output: nbformat.NotebookNode) -> bool:

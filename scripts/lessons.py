@@ -1,5 +1,6 @@
 """The lessons as files, and what their cells are."""
 
+import hashlib
 import re
 import symtable
 from collections.abc import Iterator
@@ -49,3 +50,8 @@ def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
     yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
     for inner in table.get_children():
         yield from _globals_read(inner)
+
+
+def version(notebook: NotebookNode) -> str:
+    """A digest of the text and code, by which `manifold-lab` knows a student's copy to be older."""
+    return hashlib.sha256("".join(cell.source for cell in notebook.cells).encode()).hexdigest()[:12]

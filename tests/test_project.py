@@ -13,7 +13,7 @@ import pytest
 
 import manifold_lab as ml
 from manifold_lab import cli
-from scripts.course import version
+from scripts.lessons import version
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))

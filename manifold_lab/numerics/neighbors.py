@@ -148,8 +148,9 @@ def _shortlist(points: Array, queries: Array, k: int, radius: float) -> Edges:
         if single or moved:
             P = np.subtract(points, centre, out=np.empty((n, m), dtype))
         p2, error = np.einsum("ij,ij->i", P, P), (m + 8) * float(np.finfo(dtype).eps)
-        Q = P if queries is points and len(rows) == n else (queries[rows] - centre).astype(dtype)
-        q2 = (p2 if Q is P else np.einsum("ij,ij->i", Q, Q)).astype(float)
+        same = queries is points and len(rows) == n
+        Q: Array = P if same else (queries[rows] - centre).astype(dtype)
+        q2 = (p2 if same else np.einsum("ij,ij->i", Q, Q)).astype(float)
         crowded = np.zeros(len(rows), dtype=bool)
         for part in slices(len(Q), min(n // 2 + 1, 4096), "Neighbours"):
             score = Q[part] @ P.T

@@ -144,7 +144,9 @@ def _limits(live: "Live", offered: Offered, alone: list[str]) -> str:
         if name not in offered and name != "axes":
             lacking.append(f"“{label}”")
         elif name in offered and len(offered[name]) < len(settings_of(control)):
-            lacking.append(f"{label} other than {listing(offered[name], 8)}")
+            few = len(offered[name]) <= 8
+            rest = f"{label} other than {listing(offered[name])}"
+            lacking.append(rest if few else f"other values of {label}")
     if any(panel.picks and not panel.draw for row in live.rows() for panel in row):
         lacking.append("clicking on a point to pick it")
     words = f"These need the lab (manifold_lab): {'; '.join(lacking)}." if lacking else ""

@@ -241,11 +241,18 @@ def connected_graph(X: ArrayLike | Graph, k: int | None, *, dense: bool = False)
 
     If a `dense` N × N matrix is to follow, too many points are refused before any work.
     """
-    if dense and length_hint(X) > MAX_DENSE:
-        check_dense(len(X if isinstance(X, Graph) else distinct(as_array(X))[0]))
+    if dense:
+        check_dense(count_points(X, MAX_DENSE))
     graph = as_graph(X, k)
     graph.check_connected()
     return graph
+
+
+def count_points(X: ArrayLike | Graph, limit: int) -> int:
+    """The rows of X, for a check of size. Only past the limit are equal rows merged first."""
+    if (rows := length_hint(X)) <= limit or isinstance(X, Graph):
+        return rows
+    return len(distinct(as_array(X))[0])
 
 
 def checked_points(X: Any, metric: Metric, distances: Any) -> Graph:

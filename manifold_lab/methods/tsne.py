@@ -1,15 +1,14 @@
 """t-SNE: neighbours attract, as in Laplacian eigenmaps, and all points repel."""
 
 from dataclasses import dataclass
-from operator import length_hint
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ..checks import Array, NeighborhoodError, Refusal, as_array, check_d, check_float
-from ..graph import Graph, as_graph, distinct
+from ..checks import Array, NeighborhoodError, Refusal, check_d, check_float
+from ..graph import Graph, as_graph, count_points
 from ..numerics.batches import equal_rows, groups
 from ..numerics.eigen import bottom_eigenvectors
 from ..numerics.neighbors import TIE
@@ -131,9 +130,8 @@ def _own_order(graph: Graph) -> Array:
 
 
 def _check_size(X: ArrayLike | Graph) -> None:
-    if length_hint(X) > MAX_POINTS:
-        if (n := len(X if isinstance(X, Graph) else distinct(as_array(X))[0])) > MAX_POINTS:
-            raise Refusal(
-                f"tsne takes at most {MAX_POINTS:,} points, as it adds up all pairs; got {n:,}. "
-                "Use openTSNE, scikit-learn's TSNE or umap-learn, or a sample of the points."
-            )
+    if (n := count_points(X, MAX_POINTS)) > MAX_POINTS:
+        raise Refusal(
+            f"tsne takes at most {MAX_POINTS:,} points, as it adds up all pairs; got {n:,}. "
+            "Use openTSNE, scikit-learn's TSNE or umap-learn, or a sample of the points."
+        )
